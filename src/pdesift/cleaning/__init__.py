@@ -1,0 +1,1 @@
+"""The denoise stage: one module per cleaner, called through `stage.denoise`."""

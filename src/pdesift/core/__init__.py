@@ -1,0 +1,1 @@
+"""The data model that every stage shares: terms, runs, results and their files."""

@@ -1,0 +1,130 @@
+"""Equations and the result of a discovery, with their JSON form."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from pdesift.core.parsing import parse_term
+from pdesift.core.terms import Term, Variable
+
+FORMAT_VERSION = 1
+
+# An array holds a varying coefficient's values at the equation's `coordinate`.
+Coefficient = float | complex | np.ndarray
+
+
+@dataclass
+class Equation:
+    """`lhs` = the sum of coefficient times term, with terms multiplied out."""
+
+    lhs: Variable
+    coefficients: dict[Term, Coefficient]
+    stderr: dict[Term, Coefficient] = field(default_factory=dict)
+    units: dict[Term, str] = field(default_factory=dict)
+    varies_along: str | None = None
+    coordinate: np.ndarray | None = None
+    # False marks a best attempt that the data does not support.
+    fits: bool = True
+    # The share of the left-hand side's variance that the terms account for.
+    explained: float | None = None
+    # Other equations that fit about as well.
+    alternatives: list["Equation"] = field(default_factory=list)
+    # The relative residual of the best equation of each number of terms.
+    residual_by_size: dict[int, float] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        terms = [
+            {"term": str(term), "coefficient": _encode(c), "stderr": _encode(self.stderr.get(term))}
+            | ({"units": self.units[term]} if term in self.units else {})
+            for term, c in self.coefficients.items()
+        ]
+        varying = {"varies_along": self.varies_along, "coordinate": _encode(self.coordinate)}
+        return {
+            "lhs": str(self.lhs),
+            "terms": terms,
+            **(varying if self.varies_along else {}),
+            "fits": bool(self.fits),
+            "explained": _encode(self.explained),
+            "alternatives": [other.to_dict() for other in self.alternatives],
+            "residual_by_size": {str(k): _encode(v) for k, v in self.residual_by_size.items()},
+        }
+
+    @staticmethod
+    def from_dict(record: dict[str, Any], fields: list[str], dims: list[str]) -> "Equation":
+        terms = {parse_term(entry["term"], fields, dims): entry for entry in record["terms"]}
+        (lhs,) = parse_term(record["lhs"], fields, dims).variables
+        return Equation(
+            lhs,
+            {term: _decode(entry["coefficient"]) for term, entry in terms.items()},
+            {term: _decode(e["stderr"]) for term, e in terms.items() if e["stderr"] is not None},
+            {term: entry["units"] for term, entry in terms.items() if "units" in entry},
+            record.get("varies_along"),
+            _decode(record["coordinate"]) if "coordinate" in record else None,
+            record["fits"],
+            record["explained"],
+            [Equation.from_dict(other, fields, dims) for other in record["alternatives"]],
+            {int(size): value for size, value in record["residual_by_size"].items()},
+        )
+
+
+@dataclass
+class Result:
+    """The equations that a method found, and what it has to say about them."""
+
+    equations: list[Equation]
+    # The names that terms are made of; time is the first of `dims`.
+    fields: list[str]
+    dims: list[str]
+    method: str = ""
+    # Sentences for the user: what was assumed, and what to try next.
+    notes: list[str] = field(default_factory=list)
+    # Per field: the noise as a share of its standard deviation, and the share of cells repaired.
+    noise_level: dict[str, float] = field(default_factory=dict)
+    repaired_share: dict[str, float] = field(default_factory=dict)
+    # JSON-ready details of the solvers: `converged`, `iterations`, `history`.
+    diagnostics: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def status(self) -> str:
+        return "found" if all(equation.fits for equation in self.equations) else "no_equation"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "status": self.status,
+            "method": self.method,
+            "equations": [equation.to_dict() for equation in self.equations],
+            "notes": self.notes,
+            "noise_level": self.noise_level,
+            "repaired_share": self.repaired_share,
+            "fields": self.fields,
+            "dims": self.dims,
+            "diagnostics": self.diagnostics,
+            "format_version": FORMAT_VERSION,
+        }
+
+    @staticmethod
+    def from_dict(record: dict[str, Any]) -> "Result":
+        fields, dims = record["fields"], record["dims"]
+        equations = [Equation.from_dict(entry, fields, dims) for entry in record["equations"]]
+        plain = ("method", "notes", "noise_level", "repaired_share", "diagnostics")
+        return Result(equations, fields, dims, **{key: record[key] for key in plain})
+
+
+def _encode(value: Any) -> Any:
+    """JSON has no complex numbers, arrays or NaN."""
+    if np.ndim(value):
+        return [_encode(item) for item in value]
+    if value is None or not np.isfinite(value):
+        return None
+    if np.iscomplexobj(value):
+        return {"real": float(value.real), "imag": float(value.imag)}
+    return float(value)
+
+
+def _decode(value: Any) -> Any:
+    if isinstance(value, list):
+        return np.array([_decode(item) for item in value])
+    if isinstance(value, dict):
+        return complex(value["real"], value["imag"])
+    return np.nan if value is None else value

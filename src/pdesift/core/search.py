@@ -1,0 +1,113 @@
+"""What the user asks for: which equations, from which terms."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import xarray as xr
+
+from pdesift.core.errors import InputError
+from pdesift.core.parsing import parse_term
+from pdesift.core.runs import dims, names
+from pdesift.core.terms import Term, Variable
+
+MAX_DEGREE = 8
+MAX_ORDER = 8
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """One equation to find: its left-hand side, the terms on offer and those that it must have."""
+
+    lhs: Variable
+    terms: tuple[Term, ...]
+    forced: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True)
+class Search:
+    """The equations and terms to consider, as text.
+
+    An entry of `terms`, `extra`, `include` or `exclude` holds for every equation, or for one if
+    it starts with that equation's left-hand side and a colon: `"v_t: u*v"`.
+    """
+
+    lhs: str | None = None
+    vary: str | None = None
+    degree: int = 3
+    order: int = 4
+    terms: Sequence[str] | None = None
+    extra: Sequence[str] = ()
+    include: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        for name, limit in (("degree", MAX_DEGREE), ("order", MAX_ORDER)):
+            if getattr(self, name) not in range(limit + 1):
+                raise InputError(f"`{name}` must be a whole number from 0 to {limit}.")
+        for name in ("terms", "extra", "include", "exclude"):
+            if isinstance(getattr(self, name), str):
+                object.__setattr__(self, name, [getattr(self, name)])
+
+    def left_hand_sides(self, run: xr.Dataset) -> list[Variable]:
+        time = dims(run)[0]
+        if self.lhs is None:
+            return [Variable(name, (time,)) for name in names(run, "field")]
+        term = parse_term(self.lhs, names(run), dims(run))
+        for name in names(run):
+            for lhs in (Variable(name, (time,)), Variable(name, (time, time))):
+                if term == Term.of(lhs):
+                    return [lhs]
+        field = names(run)[0]
+        raise InputError(
+            f"The left-hand side must be a first or second time derivative, such as {field}_t or "
+            f"{field}_tt, not {self.lhs!r}."
+        )
+
+    def varying_dim(self, run: xr.Dataset) -> str | None:
+        """The dimension along which coefficients vary; `t` always means time."""
+        if self.vary is None or self.vary in dims(run):
+            return self.vary
+        if self.vary == "t":
+            return dims(run)[0]
+        raise InputError(
+            f"Coefficients cannot vary along {self.vary!r}: choose one of {', '.join(dims(run))}."
+        )
+
+    def candidates(
+        self, run: xr.Dataset, default_terms: Callable[[Variable], Sequence[Term]]
+    ) -> list[Candidates]:
+        """One entry per equation. `default_terms(lhs)` is used unless `terms` lists some for it."""
+        sides = self.left_hand_sides(run)
+        plans = []
+        for lhs in sides:
+            listed, extra, forced, excluded = (
+                _terms_for(lhs, entries or (), run, sides)
+                for entries in (self.terms, self.extra, self.include, self.exclude)
+            )
+            if clash := set(forced) & set(excluded):
+                raise InputError(f"{clash.pop()} is both included and excluded: drop one of them.")
+            offered = dict.fromkeys([*(listed or default_terms(lhs)), *extra, *forced])
+            terms = tuple(term for term in offered if term not in excluded)
+            if not terms:
+                raise InputError(f"No term is left for {lhs}: list more, or exclude fewer.")
+            if Term.of(lhs) in terms:
+                raise InputError(f"{lhs} cannot be a term of its own equation: remove it.")
+            plans.append(Candidates(lhs, terms, tuple(dict.fromkeys(forced))))
+        return plans
+
+
+def _terms_for(
+    lhs: Variable, entries: Sequence[str], run: xr.Dataset, sides: list[Variable]
+) -> list[Term]:
+    terms = []
+    for entry in entries:
+        # A colon may also be part of a field's name.
+        scoped = ":" in entry and not any(":" in name for name in names(run))
+        scope, text = entry.split(":", 1) if scoped else (str(lhs), entry)
+        target = parse_term(scope, names(run), dims(run))
+        if target not in [Term.of(side) for side in sides]:
+            known = ", ".join(map(str, sides))
+            raise InputError(f"{entry!r} names no equation that is sought: use one of {known}.")
+        if target == Term.of(lhs):
+            terms.append(parse_term(text, names(run), dims(run)))
+    return terms

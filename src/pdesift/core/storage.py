@@ -1,0 +1,55 @@
+"""Write and read the files of the stages: netCDF for arrays, JSON for results."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import xarray as xr
+
+from pdesift.core.result import Result
+
+PathLike = str | os.PathLike[str]
+
+
+@contextmanager
+def atomic(path: PathLike) -> Iterator[Path]:
+    """Yield a temporary path that replaces `path` only if the block succeeds."""
+    target = Path(path)
+    draft = target.with_name(f".{os.getpid()}.{target.name}")
+    try:
+        yield draft
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write(data: xr.Dataset, path: PathLike) -> None:
+    with atomic(path) as draft:
+        data.to_netcdf(draft, engine="netcdf4", auto_complex=True)
+
+
+def read(path: PathLike) -> xr.Dataset:
+    # Without `auto_complex`, complex values come back silently as records.
+    return xr.load_dataset(path, engine="netcdf4", auto_complex=True, decode_timedelta=False)
+
+
+def write_result(result: Result, path: PathLike) -> None:
+    with atomic(path) as draft:
+        draft.write_text(json.dumps(result.to_dict(), allow_nan=False), encoding="utf-8")
+
+
+def read_result(path: PathLike) -> Result:
+    return Result.from_dict(json.loads(Path(path).read_text(encoding="utf-8")))
+
+
+def recorded(data: xr.Dataset, key: str) -> dict[str, Any]:
+    """A mapping kept in an attribute. netCDF attributes cannot nest, so it is JSON text."""
+    return dict(json.loads(data.attrs.get(key, "{}")))
+
+
+def record(data: xr.Dataset, key: str, **entries: Any) -> xr.Dataset:
+    """`data` with these entries added to the mapping in attribute `key`."""
+    return data.assign_attrs({key: json.dumps(recorded(data, key) | entries)})

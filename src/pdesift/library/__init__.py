@@ -1,0 +1,1 @@
+"""The library stage: one module per form, called through `stage.build_library`."""

@@ -1,0 +1,20 @@
+"""A method is a choice of module for each of the three stages. Imports nothing heavy."""
+
+from typing import NamedTuple
+
+
+class Method(NamedTuple):
+    cleaner: str
+    form: str
+    solver: str
+
+
+METHODS = {
+    "sift": Method("repair", "weak", "subsets"),
+    "dlrsr": Method("rpca", "pointwise", "lrstr"),
+    "str": Method("none", "pointwise", "stridge"),
+    "rstr": Method("rpca", "pointwise", "stridge"),
+    "sgtr": Method("none", "pointwise", "sgtr"),
+    "rsgtr": Method("rpca", "pointwise", "sgtr"),
+    "median_weak": Method("median", "weak", "subsets"),
+}

@@ -1,0 +1,1 @@
+"""Known equations, one file each, to simulate and to score against."""

@@ -1,0 +1,1 @@
+"""The regression stage: one module per solver, called through `stage.regress`."""

@@ -1,0 +1,1 @@
+"""Results for people: text, LaTeX, reports, tables and figures."""

@@ -1,0 +1,1 @@
+"""Synthetic data: solving a model, and corrupting its solution."""
