@@ -88,4 +88,4 @@ class _Parser:
             if not 1e-20 < float(number[1]) < 1e20:
                 self.fail(f"the number {number[1]} is out of range")
             return float(number[1]), Term()
-        self.fail(f"unknown name at {self.rest.strip()[:30]!r}")
+        return self.fail(f"unknown name at {self.rest.strip()[:30]!r}")
