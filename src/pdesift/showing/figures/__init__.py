@@ -1,0 +1,1 @@
+"""The figures of the workflow, drawn from stored results in one style."""

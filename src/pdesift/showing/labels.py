@@ -1,0 +1,19 @@
+"""What tables and figures call the methods and scenarios."""
+
+METHODS = {
+    "dlrsr": "DLrSR",
+    "str": "STR",
+    "rstr": "rSTR",
+    "sgtr": "SGTR",
+    "rsgtr": "rSGTR",
+    "median_weak": "median filter, then weak form",
+}
+SCENARIOS = {"clean": "No outliers", "u": "Outliers in U", "u_ut": "Outliers in U and Ut"}
+
+
+def method_label(method: str) -> str:
+    return METHODS.get(method, method)
+
+
+def scenario_label(scenario: str) -> str:
+    return SCENARIOS.get(scenario, scenario)

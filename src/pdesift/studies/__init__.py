@@ -1,0 +1,1 @@
+"""Experiments made of several stages, on data whose equation is known."""
