@@ -6,6 +6,10 @@ from typing import Any
 # Loaded on first use, so that `pdesift --help` and each workflow job import only what they need.
 _HOMES = {
     "discover": "pdesift.discovery",
+    "Discovery": "pdesift.discovery",
+    "read": "pdesift.reading.files",
+    "simulate": "pdesift.simulation.stage",
+    "corrupt": "pdesift.simulation.corruption",
     "InputError": "pdesift.core.errors",
 }
 __all__ = list(_HOMES)

@@ -1,0 +1,78 @@
+"""Options that several subcommands share."""
+
+import argparse
+import json
+import math
+from collections.abc import Iterable
+from typing import Any
+
+AXES = ("x", "y", "z", "t")
+
+
+def comma_list(text: str) -> list[str]:
+    items = [item.strip() for item in text.split(",")]
+    if not all(items):
+        raise argparse.ArgumentTypeError(f"{text!r} has an empty entry")
+    return items
+
+
+def step(text: str) -> float:
+    """A positive number, or a quotient such as 0.1/99."""
+    above, _, below = text.partition("/")
+    try:
+        value = float(above) / float(below or 1)
+    except (ValueError, ZeroDivisionError):
+        value = math.nan
+    if not 0 < value < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive number")
+    return value
+
+
+def assignment(text: str) -> tuple[str, Any]:
+    """`NAME=VALUE`. The value is read as JSON if it is JSON, and is text otherwise."""
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise argparse.ArgumentTypeError(f"{text!r} is not of the form NAME=VALUE")
+    python_words = {"True": "true", "False": "false", "None": "null"}
+    try:
+        return name, json.loads(python_words.get(value, value))
+    except ValueError:
+        return name, value
+
+
+def nested(assignments: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """`a.b=1` as `{"a": {"b": 1}}`."""
+    tree: dict[str, Any] = {}
+    for name, value in assignments:
+        *parents, leaf = name.split(".")
+        branch = tree
+        for parent in parents:
+            if not isinstance(branch.get(parent), dict):
+                branch[parent] = {}
+            branch = branch[parent]
+        branch[leaf] = value
+    return tree
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading (needed only where the file does not say)")
+    group.add_argument(
+        "--var", type=comma_list, action="extend", metavar="NAME,...", help="the variables to use"
+    )
+    group.add_argument(
+        "--dims", type=comma_list, metavar="x,t", help="the names of the array's axes, in order"
+    )
+    group.add_argument("--time", metavar="NAME", help="the axis that is time")
+    for axis in AXES:
+        group.add_argument(f"--d{axis}", type=step, metavar="STEP", help=f"the spacing of {axis}")
+
+
+def reading(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The options of `add_reading`, as keyword arguments of the API."""
+    spacing = {axis: value for axis in AXES if (value := getattr(arguments, f"d{axis}"))}
+    return given(arguments, "var", "dims", "time") | ({"spacing": spacing} if spacing else {})
+
+
+def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
+    """Those of the options that the user gave: the library holds the defaults."""
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
