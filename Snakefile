@@ -1,0 +1,29 @@
+"""Rebuild the papers' results, or analyse your own files. docs/workflow.md lists the targets."""
+
+from pathlib import Path
+
+ROOT = Path(workflow.basedir)
+
+
+configfile: ROOT / "config.yaml"
+
+
+report: "workflow/report.rst"
+
+
+include: "workflow/rules/digest.smk"
+include: "workflow/rules/common.smk"
+include: "workflow/rules/checks.smk"
+
+
+check_config()
+
+
+rule all:
+    """The tables and figures of the DLrSR paper."""
+    input:
+        paper_outputs(),
+
+
+include: "workflow/rules/stages.smk"
+include: "workflow/rules/paper.smk"

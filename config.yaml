@@ -1,0 +1,60 @@
+# The experiment. To change it without editing this file, put the changed keys in another one and
+# pass that with `--configfile`: mappings are merged, lists are replaced. workflow/quick.yaml is an
+# example. Write 1.0e-3, not 1e-3, which YAML reads as text.
+
+# Each seed draws its own outliers. A new seed repeats none of the others' work.
+seeds: [0, 1, 2]
+
+# Files in src/pdesift/models/.
+models:
+  - burgers
+  - kdv
+  - nls
+  - ks
+  - parametric_burgers
+  - advection_diffusion
+  - parametric_ks
+
+# clean: no outliers. u: outliers in U. u_ut: the same ones, and a second set in Ut.
+scenarios: [clean, u, u_ut]
+
+# Rows of src/pdesift/methods.py, for models with constant and with varying coefficients.
+methods:
+  constant: [str, rstr, dlrsr, sift]
+  varying: [sgtr, rsgtr, dlrsr, sift]
+
+# Changes to a model's own file, by model. For example:
+#   burgers:
+#     integrator: etdrk4                # or odeint
+#     step: 0.005                       # etdrk4's longest time step
+#     points: {t: 201, x: 512}
+#     spans: {t: [0, 5]}
+#     coefficients: {u_t: {u_xx: 0.05}}
+#   kdv:
+#     parameters: {speeds: [1], centres: [-20]}   # arguments of the model's start
+simulation: {}
+
+# Arguments of `corrupt`: the default, then changes by model. Sizes are in standard deviations of
+# U (`outliers`) and of Ut (`rate_outliers`). Also: `noise`, `pattern`, `patch`, `missing`.
+corruption:
+  default: {share: 0.1, outliers: 1, rate_outliers: 2}
+  nls: {outliers: 0.02, rate_outliers: 1}
+  ks: {outliers: 0.02}
+  parametric_burgers: {rate_outliers: 1.5}
+  advection_diffusion: {rate_outliers: 1.5}
+  # The size in the caption of the paper's Figure 6; its text says 1.
+  parametric_ks: {outliers: 0.0005, rate_outliers: 1.5}
+
+# The settings of the paper's methods, which it chose by model and by scenario. sift has none.
+#   <model>:
+#     search: {degree: 3, order: 3}     # the candidate terms
+#     default:                          # for every scenario ...
+#       denoise: {}                     #   for the methods that use robust PCA
+#       library: {}                     #   for the methods that use the pointwise library
+#     <scenario>: {denoise: {}, library: {}}
+#     methods:
+#       <method>:                       # `search`, any of the three stages, and the same by scenario
+#         regress: {}
+#         <scenario>: {regress: {}}
+# Later entries win. A stage's settings are the keyword arguments of its module.
+settings: {}

@@ -1,0 +1,31 @@
+"""What every script shares. Import it first: it pauses garbage collection until `job` starts.
+
+The collector would walk the libraries' objects again and again while they load, and once more at
+exit. That is a third of a short job's time.
+"""
+
+import gc
+import sys
+import time
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+
+gc.disable()
+
+
+@contextmanager
+def job(snakemake):
+    """Send messages and errors to the job's log. Yields a clock of CPU seconds, without imports."""
+    sys.stderr = Path(snakemake.log[0]).open("w", buffering=1)  # noqa: SIM115
+    from pdesift.core.errors import InputError
+
+    for module in snakemake.params.get("stage", {}).get("plugins", ()):
+        import_module(module)
+    gc.freeze()
+    gc.enable()
+    start = time.process_time()
+    try:
+        yield lambda: time.process_time() - start
+    except InputError as error:
+        sys.exit(str(error))

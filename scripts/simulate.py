@@ -1,0 +1,9 @@
+"""Simulate one model."""
+
+from _job import job
+
+from pdesift.core.storage import write
+from pdesift.simulation.stage import simulate
+
+with job(snakemake):
+    write(simulate(snakemake.wildcards.model, **snakemake.params.options), snakemake.output[0])

@@ -1,0 +1,111 @@
+# Keys and types of config.yaml. Names that depend on the code (models, methods and the stages'
+# settings) are checked against it by workflow/rules/checks.smk.
+$schema: https://json-schema.org/draft/2020-12/schema
+type: object
+additionalProperties: false
+required: [seeds, models, scenarios, methods, simulation, corruption, settings]
+properties:
+  seeds: {$ref: "#/$defs/seeds"}
+  models: {$ref: "#/$defs/names", minItems: 1}
+  scenarios:
+    type: array
+    minItems: 1
+    uniqueItems: true
+    items: {enum: [clean, u, u_ut]}
+  methods:
+    type: object
+    additionalProperties: false
+    required: [constant, varying]
+    properties:
+      constant: {$ref: "#/$defs/names", minItems: 1}
+      varying: {$ref: "#/$defs/names", minItems: 1}
+  simulation:
+    type: object
+    additionalProperties: {$ref: "#/$defs/simulation"}
+  corruption:
+    type: object
+    required: [default]
+    additionalProperties: {$ref: "#/$defs/corruption"}
+  settings:
+    type: object
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        search: {$ref: "#/$defs/search"}
+        default: {$ref: "#/$defs/stages"}
+        clean: {$ref: "#/$defs/stages"}
+        u: {$ref: "#/$defs/stages"}
+        u_ut: {$ref: "#/$defs/stages"}
+        methods:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties: false
+            properties:
+              search: {$ref: "#/$defs/search"}
+              denoise: {type: object}
+              library: {type: object}
+              regress: {type: object}
+              clean: {$ref: "#/$defs/stages"}
+              u: {$ref: "#/$defs/stages"}
+              u_ut: {$ref: "#/$defs/stages"}
+
+$defs:
+  seeds:
+    type: array
+    minItems: 1
+    uniqueItems: true
+    items: {type: integer, minimum: 0}
+  names:
+    type: array
+    uniqueItems: true
+    items: {type: string}
+  size: {type: number, minimum: 0}
+  share: {type: number, minimum: 0, exclusiveMaximum: 1}
+  simulation:
+    type: object
+    additionalProperties: false
+    properties:
+      integrator: {enum: [odeint, etdrk4]}
+      step: {type: number}
+      warm_up: {type: number}
+      points: {type: object, additionalProperties: {type: integer}}
+      spans:
+        type: object
+        additionalProperties: {type: array, items: {type: number}, minItems: 2, maxItems: 2}
+      coefficients:
+        type: object
+        additionalProperties: {type: object, additionalProperties: {type: number}}
+      parameters: {type: object}
+  corruption:
+    type: object
+    additionalProperties: false
+    properties:
+      outliers: {$ref: "#/$defs/size"}
+      rate_outliers: {$ref: "#/$defs/size"}
+      noise: {$ref: "#/$defs/size"}
+      share: {$ref: "#/$defs/share"}
+      missing: {$ref: "#/$defs/share"}
+      pattern: {enum: [cells, patches, lines]}
+      patch: {type: integer, minimum: 1}
+      inputs: {type: boolean}
+  search:
+    type: object
+    additionalProperties: false
+    properties:
+      lhs: {type: [string, "null"]}
+      vary: {type: [string, "null"]}
+      degree: {type: integer}
+      order: {type: integer}
+      terms: {$ref: "#/$defs/names"}
+      extra: {$ref: "#/$defs/names"}
+      include: {$ref: "#/$defs/names"}
+      exclude: {$ref: "#/$defs/names"}
+  stages:
+    type: object
+    additionalProperties: false
+    properties:
+      denoise: {type: object}
+      library: {type: object}
+      regress: {type: object}

@@ -1,0 +1,70 @@
+"""Refuse a faulty config before any job runs, with one line that names the place and the cause."""
+
+import re
+from contextlib import contextmanager
+
+import yaml
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+
+from pdesift.core.errors import InputError
+from pdesift.core.plugins import load, settings_of
+from pdesift.core.search import Search
+
+
+@contextmanager
+def checking(*keys):
+    try:
+        yield
+    except InputError as error:
+        place = ".".join(map(str, keys)) or "its top level"
+        raise WorkflowError(f"Mistake in the config, at {place}: {error}") from None
+
+
+def check_config():
+    check_numbers(config)
+    schema = yaml.safe_load((ROOT / "workflow" / "config.schema.yaml").read_text())
+    # Snakemake's own `validate` would bury the cause under a print of the whole config.
+    if error := best_match(Draft202012Validator(schema).iter_errors(config)):
+        with checking(*error.absolute_path):
+            raise InputError(error.message)
+    for section in ("models", "simulation", "corruption", "settings"):
+        for model in config[section]:
+            if (section, model) != ("corruption", "default"):
+                with checking(section, model):
+                    load_model(model, **(simulation_options(model) if section == "simulation" else {}))
+    for kind, methods in config["methods"].items():
+        check_methods(methods, "methods", kind)
+    for model, settings in config["settings"].items():
+        named = settings.get("methods", {})
+        check_methods(named, "settings", model, "methods")
+        # The paper's own method takes all of a model's shared settings, whether or not it runs.
+        for method in sorted({"dlrsr", *named, *methods_for(model)}):
+            for scenario in SCENARIOS:
+                with checking("settings", f"{model} ({method}, {scenario})"):
+                    check_recipe(recipe(model, scenario, method))
+
+
+def check_numbers(value, *keys):
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            check_numbers(item, *keys, key)
+    elif isinstance(value, str) and re.fullmatch(r"[-+]?[\d.]+[eE][-+]?\d+", value):
+        with checking(*keys):
+            raise InputError(f"YAML reads {value} as text. Write it like 1.0e-3 or 1.0e+3.")
+
+
+def check_methods(methods, *keys):
+    with checking(*keys):
+        for method in methods:
+            stage_options(method)
+
+
+def check_recipe(recipe):
+    Search(**recipe.search)
+    for stage, (key, package, function) in STAGES.items():
+        options = dict(getattr(recipe, stage))
+        name = options.pop(key)
+        # A method's own modules need no check, which saves importing them.
+        if options or not any(name in method for method in METHODS.values()):
+            settings_of(load(package, str(name), function), options)

@@ -1,0 +1,192 @@
+"""From config.yaml to each job's settings and files."""
+
+import hashlib
+import json
+from functools import cache
+from typing import NamedTuple
+
+from pdesift.methods import METHODS
+from pdesift.models._base import load_model
+from pdesift.pipeline import stage_options
+
+ENV = str(ROOT / "envs" / "pdesift.yaml")
+FORMATS = (".pdf", ".png")
+SCENARIOS = ("clean", "u", "u_ut")
+# Each stage's option that names its module, the module's package, and its function there.
+STAGES = {
+    "denoise": ("cleaner", "pdesift.cleaning", "clean"),
+    "library": ("form", "pdesift.library", "build"),
+    "regress": ("solver", "pdesift.regression", "solve"),
+}
+
+
+def plugin(stage, options):
+    """The module that a stage loads by name."""
+    key, package, _ = STAGES[stage]
+    return f"{package}.{options[key]}"
+
+
+def in_order(value):
+    """Mappings sorted by key: Snakemake reruns a job whose params were merely reordered."""
+    return json.loads(json.dumps(value, sort_keys=True))
+
+
+def variant(module, *settings):
+    """A file name for a module's output under these settings: equal settings share one file."""
+    return f"{module}-{hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:6]}"
+
+
+class Recipe(NamedTuple):
+    """The arguments of the three stages."""
+
+    denoise: dict
+    search: dict
+    library: dict
+    regress: dict
+
+    @staticmethod
+    def of(method, search, settings):
+        return Recipe(search=in_order(search), **in_order(stage_options(method, settings)))
+
+    @property
+    def cleaning_name(self):
+        return variant(self.denoise["cleaner"], self.denoise)
+
+    @property
+    def library_name(self):
+        return variant(self.library["form"], self.denoise, self.search, self.library)
+
+
+def simulation_options(model):
+    return in_order(config["simulation"].get(model, {}))
+
+
+def corruption_options(model, scenario):
+    options = config["corruption"]["default"] | config["corruption"].get(model, {})
+    return in_order(options | ({"rate_outliers": 0} if scenario == "u" else {}))
+
+
+def model_modules(model):
+    """The model's file, and its integrator unless it brings a solver of its own."""
+    definition = load_model(model, **simulation_options(model))
+    integrator = [] if definition.solver else [f"pdesift.simulation.{definition.integrator}"]
+    return [f"pdesift.models.{model}", *integrator]
+
+
+@cache
+def question(model):
+    """What a user would have to say of this model's data, and all that sift is told of it."""
+    equation = load_model(model, **simulation_options(model)).truth()[0]
+    second_order = len(equation.lhs.derivative) == 2
+    return {"vary": equation.varies_along, "lhs": str(equation.lhs) if second_order else None}
+
+
+def methods_for(model):
+    return config["methods"]["varying" if question(model)["vary"] else "constant"]
+
+
+@cache
+def recipe(model, scenario, method):
+    """A method's settings for one model and scenario, merged as config.yaml describes."""
+    shared = config["settings"].get(model, {})
+    own = shared.get("methods", {}).get(method, {})
+    cleaner, form, _ = METHODS[method]
+    pointwise = form == "pointwise"
+    takes_shared = {"denoise": cleaner == "rpca", "library": pointwise, "regress": pointwise}
+    settings = {}
+    for stage, (key, *_) in STAGES.items():
+        options = stage_options(method)[stage]
+        layers = [shared.get("default", {}), shared.get(scenario, {})] if takes_shared[stage] else []
+        for layer in (*layers, own, own.get(scenario, {})):
+            given = layer.get(stage, {})
+            # Another module has other settings, so a change of module starts afresh.
+            options = (options if given.get(key, options[key]) == options[key] else {}) | given
+        settings[stage] = options
+    search = question(model) | (shared.get("search", {}) if pointwise else {})
+    return Recipe.of(method, search | own.get("search", {}), settings)
+
+
+@cache
+def named_recipe(model, name):
+    """The recipe behind the name of a denoised file or a library."""
+    for scenario in SCENARIOS:
+        for method in METHODS:
+            found = recipe(model, scenario, method)
+            if name in (found.cleaning_name, found.library_name):
+                return found
+    raise WorkflowError(f"No method's settings for {model} give the name {name}.")
+
+
+def draw(scenario, seed):
+    """Clean data is the same for every seed, so its work is done once."""
+    return "exact" if scenario == "clean" else f"seed{seed}"
+
+
+def observed_file(model, draw):
+    """The field that methods are given. The scenarios `u` and `u_ut` have the same one."""
+    if draw == "exact":
+        return f"data/simulated/{model}.nc"
+    return f"data/corrupted/{model}/u/{draw}.nc"
+
+
+def cleaned_file(model, draw, recipe):
+    if recipe.denoise["cleaner"] == "none":
+        return observed_file(model, draw)
+    return f"data/denoised/{model}/{draw}/{recipe.cleaning_name}.nc"
+
+
+def library_inputs(w):
+    files = {"runs": [cleaned_file(w.model, w.draw, named_recipe(w.model, w.name))]}
+    if w.scenario == "u_ut":
+        files["outliers"] = f"data/corrupted/{w.model}/u_ut/{w.draw}.nc"
+    return files
+
+
+def library_file(model, scenario, draw, method):
+    name = recipe(model, scenario, method).library_name
+    return f"data/libraries/{model}/{scenario}/{draw}/{name}.nc"
+
+
+def result_file(model, scenario, method, seed):
+    return f"data/results/{model}/{scenario}/{draw(scenario, seed)}/{method}.json"
+
+
+def stage_job(script, stage, recipe, *plugins):
+    """The one param of a stage's job: its options, the modules to load, and their hash."""
+    options = getattr(recipe, stage)
+    plugins = [plugin(stage, options), *plugins]
+    search = {"search": recipe.search} if stage == "library" else {}
+    return {"options": options, **search, "plugins": plugins, "code": script_digest(script, *plugins)}
+
+
+def library_job(w):
+    found = named_recipe(w.model, w.name)
+    # The cleaner also gets to see a corrupted rate, if it has a way to clean one.
+    cleaner = [plugin("denoise", found.denoise)] if w.scenario == "u_ut" else []
+    return stage_job("build_library", "library", found, *cleaner)
+
+
+def trials():
+    """The rows of data/scores.csv."""
+    return [
+        {
+            "model": model,
+            "scenario": scenario,
+            "method": method,
+            "seed": seed,
+            "result": result_file(model, scenario, method, seed),
+        }
+        for model in config["models"]
+        for scenario in config["scenarios"]
+        for method in methods_for(model)
+        for seed in config["seeds"]
+    ]
+
+
+def table_models(table):
+    """Table 1 has the models with constant coefficients, Table 2 those with varying ones."""
+    return [m for m in config["models"] if bool(question(m)["vary"]) == (str(table) == "2")]
+
+
+def paper_outputs():
+    return ["data/scores.csv"]

@@ -1,0 +1,54 @@
+"""Snakemake does not notice edits to imported modules, so each rule has their hash as a param."""
+
+import ast
+import hashlib
+from functools import cache
+from importlib.util import find_spec
+
+SOURCE_ROOT = Path(find_spec("pdesift").origin).parents[1]
+
+
+def script_digest(script, *plugins):
+    """The hash of all that `scripts/<script>.py` imports, and of the modules it loads by name."""
+    return code_digest(*_imports(ROOT / "scripts" / f"{script}.py"), *plugins)
+
+
+@cache
+def code_digest(*modules):
+    """The hash of these modules and of every pdesift module that they import, however deeply."""
+    paths, pending = set(), list(modules)
+    while pending:
+        path = _source(pending.pop())
+        if path and path not in paths:
+            paths.add(path)
+            pending += _imports(path)
+    # Templates and tables sit beside the modules that read them.
+    paths |= {file for folder in {path.parent for path in paths} for file in _assets(folder)}
+    return hashlib.sha256("".join(sorted(map(_hash, paths))).encode()).hexdigest()[:16]
+
+
+@cache
+def _source(module):
+    path = SOURCE_ROOT / f"{module.replace('.', '/')}.py"
+    return path if path.exists() else None
+
+
+@cache
+def _imports(path):
+    modules = []
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.ImportFrom):
+            modules += [node.module, *(f"{node.module}.{name.name}" for name in node.names)]
+        elif isinstance(node, ast.Import):
+            modules += [name.name for name in node.names]
+    return sorted(module for module in modules if module and module.startswith("pdesift."))
+
+
+@cache
+def _assets(folder):
+    return [path for kind in ("html", "css", "jinja", "csv") for path in folder.glob(f"*.{kind}")]
+
+
+@cache
+def _hash(path):
+    return hashlib.sha256(path.read_bytes()).hexdigest()

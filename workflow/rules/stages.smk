@@ -1,0 +1,101 @@
+"""One rule per stage, over models, scenarios, seeds and methods."""
+
+
+wildcard_constraints:
+    model=r"\w+",
+    method=r"\w+",
+    draw=r"exact|seed\d+",
+    seed=r"\d+",
+    name=r"\w+-[0-9a-f]+",
+
+
+rule simulate:
+    output:
+        "data/simulated/{model}.nc",
+    log:
+        "logs/simulate/{model}.log",
+    conda:
+        ENV
+    params:
+        options=lambda w: simulation_options(w.model),
+        code=lambda w: script_digest("simulate", *model_modules(w.model)),
+    script:
+        "../../scripts/simulate.py"
+
+
+rule corrupt:
+    input:
+        "data/simulated/{model}.nc",
+    output:
+        "data/corrupted/{model}/{scenario,u|u_ut}/seed{seed}.nc",
+    log:
+        "logs/corrupt/{model}/{scenario}/seed{seed}.log",
+    conda:
+        ENV
+    params:
+        options=lambda w: corruption_options(w.model, w.scenario),
+        code=script_digest("corrupt"),
+    script:
+        "../../scripts/corrupt.py"
+
+
+rule denoise:
+    input:
+        lambda w: observed_file(w.model, w.draw),
+    output:
+        "data/denoised/{model}/{draw}/{name}.nc",
+    log:
+        "logs/denoise/{model}/{draw}/{name}.log",
+    conda:
+        ENV
+    params:
+        stage=lambda w: stage_job("denoise", "denoise", named_recipe(w.model, w.name)),
+    script:
+        "../../scripts/denoise.py"
+
+
+rule build_library:
+    input:
+        unpack(library_inputs),
+    output:
+        "data/libraries/{model}/{scenario,clean|u|u_ut}/{draw}/{name}.nc",
+    log:
+        "logs/build_library/{model}/{scenario}/{draw}/{name}.log",
+    conda:
+        ENV
+    params:
+        stage=library_job,
+    script:
+        "../../scripts/build_library.py"
+
+
+rule regress:
+    input:
+        lambda w: library_file(w.model, w.scenario, w.draw, w.method),
+    output:
+        "data/results/{model}/{scenario,clean|u|u_ut}/{draw}/{method}.json",
+    log:
+        "logs/regress/{model}/{scenario}/{draw}/{method}.log",
+    conda:
+        ENV
+    params:
+        stage=lambda w: stage_job("regress", "regress", recipe(w.model, w.scenario, w.method)),
+    script:
+        "../../scripts/regress.py"
+
+
+rule score:
+    input:
+        sorted({trial["result"] for trial in trials()}),
+    output:
+        report("data/scores.csv", category="DLrSR paper", labels={"item": "All scores"}),
+    log:
+        "logs/score.log",
+    conda:
+        ENV
+    params:
+        trials=trials(),
+        simulation={model: simulation_options(model) for model in config["models"]},
+        code=script_digest("score", *(f"pdesift.models.{model}" for model in config["models"])),
+    script:
+        "../../scripts/score.py"
