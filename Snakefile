@@ -13,10 +13,14 @@ report: "workflow/report.rst"
 
 include: "workflow/rules/digest.smk"
 include: "workflow/rules/common.smk"
+include: "workflow/rules/dataset_files.smk"
 include: "workflow/rules/checks.smk"
 
 
 check_config()
+
+
+include: "workflow/rules/paper_files.smk"
 
 
 rule all:
@@ -27,3 +31,5 @@ rule all:
 
 include: "workflow/rules/stages.smk"
 include: "workflow/rules/paper.smk"
+include: "workflow/rules/breakdown.smk"
+include: "workflow/rules/datasets.smk"

@@ -45,6 +45,26 @@ corruption:
   # The size in the caption of the paper's Figure 6; its text says 1.
   parametric_ks: {outliers: 0.0005, rate_outliers: 1.5}
 
+# `snakemake breakdown`. The paper's methods run with their settings for outliers in U. A sweep is
+# named after the argument of `corrupt` that it raises: `share`, `outliers` (their size) or `noise`.
+breakdown:
+  models: [burgers, kdv]
+  methods: [str, rstr, dlrsr, median_weak, sift]
+  seeds: [0, 1, 2]
+  sweeps:
+    share: {levels: [0.02, 0.1, 0.2, 0.3, 0.4, 0.5], fixed: {outliers: 10}}
+    outliers: {levels: [0.01, 0.1, 1, 10, 100], fixed: {share: 0.1}}
+    noise: {levels: [0.001, 0.01, 0.03, 0.1, 0.3, 1]}
+
+# Your own files, for `snakemake datasets`. Results land in data/datasets/<name>/. For example:
+#   wave_tank:
+#     files: [tank/run1.nc, tank/run2.nc]   # several files are several runs of one system
+#     methods: [sift, dlrsr]                # default: [sift]
+#     read: {var: height, dims: [x, t], spacing: {x: 0.01, t: 0.002}}   # what the file leaves open
+#     search: {lhs: height_tt, degree: 2, extra: [sin(height)]}         # as for `discover`
+#     settings: {dlrsr: {denoise: {cleaner: none}}}                     # by method and stage
+datasets: {}
+
 # The settings of the paper's methods, which it chose by model and by scenario. sift has none.
 #   <model>:
 #     search: {degree: 3, order: 3}     # the candidate terms

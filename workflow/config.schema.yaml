@@ -3,7 +3,7 @@
 $schema: https://json-schema.org/draft/2020-12/schema
 type: object
 additionalProperties: false
-required: [seeds, models, scenarios, methods, simulation, corruption, settings]
+required: [seeds, models, scenarios, methods, simulation, corruption, breakdown, datasets, settings]
 properties:
   seeds: {$ref: "#/$defs/seeds"}
   models: {$ref: "#/$defs/names", minItems: 1}
@@ -26,6 +26,45 @@ properties:
     type: object
     required: [default]
     additionalProperties: {$ref: "#/$defs/corruption"}
+  breakdown:
+    type: object
+    additionalProperties: false
+    required: [models, methods, seeds, sweeps]
+    properties:
+      models: {$ref: "#/$defs/names", minItems: 1}
+      methods: {$ref: "#/$defs/names", minItems: 1}
+      seeds: {$ref: "#/$defs/seeds"}
+      sweeps:
+        type: object
+        propertyNames: {enum: [share, outliers, noise]}
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [levels]
+          properties:
+            levels: {type: array, minItems: 1, items: {$ref: "#/$defs/size"}}
+            fixed: {$ref: "#/$defs/corruption"}
+  datasets:
+    type: object
+    # A name becomes a folder.
+    propertyNames: {type: string, pattern: "^[A-Za-z0-9_-]+$"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [files]
+      properties:
+        files: {$ref: "#/$defs/one_or_more"}
+        methods: {$ref: "#/$defs/names", minItems: 1}
+        read:
+          type: object
+          additionalProperties: false
+          properties:
+            var: {$ref: "#/$defs/one_or_more"}
+            dims: {$ref: "#/$defs/names"}
+            time: {type: string}
+            spacing: {type: object, additionalProperties: {type: number}}
+        search: {$ref: "#/$defs/search"}
+        settings: {type: object, additionalProperties: {$ref: "#/$defs/stages"}}
   settings:
     type: object
     additionalProperties:
@@ -61,6 +100,7 @@ $defs:
     type: array
     uniqueItems: true
     items: {type: string}
+  one_or_more: {type: [string, array], minItems: 1, items: {type: string}}
   size: {type: number, minimum: 0}
   share: {type: number, minimum: 0, exclusiveMaximum: 1}
   simulation:

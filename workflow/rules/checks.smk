@@ -43,6 +43,14 @@ def check_config():
             for scenario in SCENARIOS:
                 with checking("settings", f"{model} ({method}, {scenario})"):
                     check_recipe(recipe(model, scenario, method))
+    for model in config["breakdown"]["models"]:
+        with checking("breakdown", "models"):
+            load_model(model)
+    check_methods(config["breakdown"]["methods"], "breakdown", "methods")
+    for dataset, entry in config["datasets"].items():
+        for method in (*dataset_methods(dataset), *entry.get("settings", {})):
+            with checking("datasets", dataset):
+                check_recipe(dataset_recipe(dataset, method))
 
 
 def check_numbers(value, *keys):

@@ -49,6 +49,10 @@ class Recipe(NamedTuple):
         return Recipe(search=in_order(search), **in_order(stage_options(method, settings)))
 
     @property
+    def plugins(self):
+        return [plugin(stage, getattr(self, stage)) for stage in STAGES]
+
+    @property
     def cleaning_name(self):
         return variant(self.denoise["cleaner"], self.denoise)
 
@@ -71,6 +75,11 @@ def model_modules(model):
     definition = load_model(model, **simulation_options(model))
     integrator = [] if definition.solver else [f"pdesift.simulation.{definition.integrator}"]
     return [f"pdesift.models.{model}", *integrator]
+
+
+def method_modules(method, settings=None):
+    """The modules that a method loads by name."""
+    return Recipe.of(method, {}, settings).plugins
 
 
 @cache
@@ -106,15 +115,17 @@ def recipe(model, scenario, method):
     return Recipe.of(method, search | own.get("search", {}), settings)
 
 
+def recipe_named(name, recipes):
+    """The recipe behind the name of a denoised file or a library."""
+    for found in recipes:
+        if name in (found.cleaning_name, found.library_name):
+            return found
+    raise WorkflowError(f"No method's settings give the name {name}.")
+
+
 @cache
 def named_recipe(model, name):
-    """The recipe behind the name of a denoised file or a library."""
-    for scenario in SCENARIOS:
-        for method in METHODS:
-            found = recipe(model, scenario, method)
-            if name in (found.cleaning_name, found.library_name):
-                return found
-    raise WorkflowError(f"No method's settings for {model} give the name {name}.")
+    return recipe_named(name, (recipe(model, s, method) for s in SCENARIOS for method in METHODS))
 
 
 def draw(scenario, seed):
@@ -151,19 +162,21 @@ def result_file(model, scenario, method, seed):
     return f"data/results/{model}/{scenario}/{draw(scenario, seed)}/{method}.json"
 
 
-def stage_job(script, stage, recipe, *plugins):
+def stage_job(stage, recipe, *plugins):
     """The one param of a stage's job: its options, the modules to load, and their hash."""
     options = getattr(recipe, stage)
     plugins = [plugin(stage, options), *plugins]
-    search = {"search": recipe.search} if stage == "library" else {}
-    return {"options": options, **search, "plugins": plugins, "code": script_digest(script, *plugins)}
+    job = {"options": options, "plugins": plugins}
+    if stage == "library":
+        return job | {"search": recipe.search, "code": script_digest("build_library", *plugins)}
+    return job | {"code": script_digest(stage, *plugins)}
 
 
 def library_job(w):
     found = named_recipe(w.model, w.name)
     # The cleaner also gets to see a corrupted rate, if it has a way to clean one.
     cleaner = [plugin("denoise", found.denoise)] if w.scenario == "u_ut" else []
-    return stage_job("build_library", "library", found, *cleaner)
+    return stage_job("library", found, *cleaner)
 
 
 def trials():
@@ -181,12 +194,3 @@ def trials():
         for method in methods_for(model)
         for seed in config["seeds"]
     ]
-
-
-def table_models(table):
-    """Table 1 has the models with constant coefficients, Table 2 those with varying ones."""
-    return [m for m in config["models"] if bool(question(m)["vary"]) == (str(table) == "2")]
-
-
-def paper_outputs():
-    return ["data/scores.csv"]

@@ -49,7 +49,7 @@ rule denoise:
     conda:
         ENV
     params:
-        stage=lambda w: stage_job("denoise", "denoise", named_recipe(w.model, w.name)),
+        stage=lambda w: stage_job("denoise", named_recipe(w.model, w.name)),
     script:
         "../../scripts/denoise.py"
 
@@ -79,7 +79,7 @@ rule regress:
     conda:
         ENV
     params:
-        stage=lambda w: stage_job("regress", "regress", recipe(w.model, w.scenario, w.method)),
+        stage=lambda w: stage_job("regress", recipe(w.model, w.scenario, w.method)),
     script:
         "../../scripts/regress.py"
 
@@ -88,7 +88,7 @@ rule score:
     input:
         sorted({trial["result"] for trial in trials()}),
     output:
-        report("data/scores.csv", category="DLrSR paper", labels={"item": "All scores"}),
+        report("data/scores.csv", category="DLrSR paper"),
     log:
         "logs/score.log",
     conda:

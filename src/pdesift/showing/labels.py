@@ -8,7 +8,7 @@ METHODS = {
     "rsgtr": "rSGTR",
     "median_weak": "median filter, then weak form",
 }
-SCENARIOS = {"clean": "No outliers", "u": "Outliers in U", "u_ut": "Outliers in U and Ut"}
+SCENARIOS = {"clean": "no outliers", "u": "outliers in U", "u_ut": "outliers in U and Ut"}
 
 
 def method_label(method: str) -> str:

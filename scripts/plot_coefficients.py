@@ -1,0 +1,13 @@
+"""Draw Figure 4, 5 or 6."""
+
+from _job import job
+
+from pdesift.core.storage import read_result
+from pdesift.models._base import load_model
+from pdesift.showing.figures.coefficients import coefficients
+from pdesift.showing.figures.style import save
+
+with job(snakemake):
+    model = load_model(snakemake.params.model, **snakemake.params.simulation)
+    results = {result.method: result for result in map(read_result, snakemake.input)}
+    save(coefficients(model, results, snakemake.params.scenario), snakemake.output)

@@ -1,0 +1,73 @@
+"""Tables 1 and 2 of the DLrSR paper: our errors beside the published ones."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from pdesift.showing.labels import method_label, scenario_label
+from pdesift.showing.tables import markdown_table, percent
+
+CAPTIONS = {
+    1: "# Table 1: constant coefficients\n\n"
+    "Error in percent: the mean ± the deviation over the coefficients (the paper's eq. 16).",
+    2: "# Table 2: varying coefficients\n\n"
+    "Error in percent: the 1-norm of the coefficients' error over that of the truth (the paper's "
+    "eq. 17).\n*Axis* is the least share of its axis on which a method gave the coefficients, "
+    "and was scored.",
+}
+LEGEND = (
+    "Ours is the median seed of {count} ({seeds}), with the range over the seeds in brackets.\n"
+    "*wrong* marks a failed discovery: not exactly the true terms. It ranks behind any error.\n"
+    "docs/workflow.md says where and why we differ from the paper."
+)
+
+
+def paper_table(
+    number: int, scores: pd.DataFrame, published: pd.DataFrame, titles: Mapping[str, str]
+) -> str:
+    """The page of one table, for the models in `titles`."""
+    scores = scores[scores.model.isin(list(titles))]
+    paper = {(row.model, row.method, row.scenario): row for row in published.itertuples()}
+    scenarios = list(scores.scenario.unique())
+    header = ["Model", "Method"]
+    for scenario in scenarios:
+        header += [f"Ours, {scenario_label(scenario)}", "Paper"]
+    rows = []
+    for model, of_model in scores.groupby("model", sort=False):
+        for index, (method, runs) in enumerate(of_model.groupby("method", sort=False)):
+            row = ["" if index else titles[model], method_label(method)]
+            for scenario in scenarios:
+                theirs = paper.get((model, method, scenario))
+                row += [_ours(runs[runs.scenario == scenario]), _published(theirs)]
+            rows.append(row + [_share(runs.axis_share.min())] * (number == 2))
+    seeds = scores.seed.unique()
+    legend = LEGEND.format(count=len(seeds), seeds=", ".join(map(str, seeds)))
+    table = markdown_table(header + ["Axis"] * (number == 2), rows)
+    return f"{CAPTIONS[number]}\n{legend}\n\n{table}"
+
+
+def _ours(runs: pd.DataFrame) -> str:
+    ranked = runs.sort_values(["right_terms", "error_percent"], ascending=[False, True])
+    median, right = ranked.iloc[len(ranked) // 2], ranked[ranked.right_terms].error_percent
+    remarks = []
+    if median.right_terms and right.nunique() > 1:
+        remarks.append(f"{percent(right.min())} to {percent(right.max())}")
+    if 0 < len(right) < len(runs):
+        remarks.append(f"{len(right)} of {len(runs)} right")
+    text = "*wrong*"
+    if median.right_terms:
+        parts = (median.error_percent, median.error_std_percent)
+        text = " ± ".join(percent(part) for part in parts if np.isfinite(part))
+    return text + (f" ({'; '.join(remarks)})" if remarks else "")
+
+
+def _published(row: pd.Series | None) -> str:
+    if row is None:
+        return "–"
+    parts = (row.error_percent, row.error_std_percent)
+    return " ± ".join(f"{part:.3f}" for part in parts if np.isfinite(part)) or "*wrong*"
+
+
+def _share(share: float) -> str:
+    return f"{share:.0%}" if np.isfinite(share) else "–"

@@ -1,0 +1,79 @@
+"""Users' own files, through the same stages as the paper's models."""
+
+
+wildcard_constraints:
+    dataset=r"[\w-]+",
+    run=r"\d+",
+
+
+rule datasets:
+    """A result and a report for each entry of `datasets:` and each of its methods."""
+    input:
+        dataset_reports(),
+
+
+rule read_dataset:
+    input:
+        lambda w: dataset_sources(w.dataset)[int(w.run)],
+    output:
+        "data/datasets/{dataset}/runs/{run}.nc",
+    log:
+        "logs/datasets/{dataset}/read/{run}.log",
+    conda:
+        ENV
+    params:
+        options=lambda w: reading_options(w.dataset),
+        code=script_digest("read_dataset"),
+    script:
+        "../../scripts/read_dataset.py"
+
+
+use rule denoise as denoise_dataset with:
+    input:
+        "data/datasets/{dataset}/runs/{run}.nc",
+    output:
+        "data/datasets/{dataset}/denoised/{name}/{run}.nc",
+    log:
+        "logs/datasets/{dataset}/denoise/{name}/{run}.log",
+    params:
+        stage=lambda w: stage_job("denoise", named_dataset_recipe(w)),
+
+
+use rule build_library as build_dataset_library with:
+    input:
+        runs=lambda w: cleaned_dataset_runs(w.dataset, named_dataset_recipe(w)),
+    output:
+        "data/datasets/{dataset}/libraries/{name}.nc",
+    log:
+        "logs/datasets/{dataset}/build_library/{name}.log",
+    params:
+        stage=lambda w: stage_job("library", named_dataset_recipe(w)),
+
+
+use rule regress as regress_dataset with:
+    input:
+        dataset_library,
+    output:
+        "data/datasets/{dataset}/fits/{method}.json",
+    log:
+        "logs/datasets/{dataset}/regress/{method}.log",
+    params:
+        stage=lambda w: stage_job("regress", dataset_recipe(w.dataset, w.method)),
+
+
+rule report_dataset:
+    input:
+        result="data/datasets/{dataset}/fits/{method}.json",
+        runs=lambda w: dataset_runs(w.dataset),
+        cleaned=lambda w: cleaned_dataset_runs(w.dataset, dataset_recipe(w.dataset, w.method)),
+    output:
+        page=report("data/datasets/{dataset}/{method}.html", category="Datasets"),
+        result="data/datasets/{dataset}/{method}.json",
+    log:
+        "logs/datasets/{dataset}/report/{method}.log",
+    conda:
+        ENV
+    params:
+        code=script_digest("report_dataset"),
+    script:
+        "../../scripts/report_dataset.py"
