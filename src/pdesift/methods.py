@@ -16,5 +16,9 @@ METHODS = {
     "rstr": Method("rpca", "pointwise", "stridge"),
     "sgtr": Method("none", "pointwise", "sgtr"),
     "rsgtr": Method("rpca", "pointwise", "sgtr"),
+    "stls": Method("none", "pointwise", "stls"),
+    "lasso": Method("none", "pointwise", "lasso"),
+    "elastic_net": Method("none", "pointwise", "elastic_net"),
+    "greedy": Method("none", "pointwise", "greedy"),
     "median_weak": Method("median", "weak", "subsets"),
 }

@@ -1,0 +1,147 @@
+"""Split a matrix into a low-rank and a sparse part, one augmented-Lagrangian step at a time.
+
+Algorithms 1 and 2 of Li, Sun, Zhao and Lehman (AAAI 2020) share this iteration.
+"""
+
+import numpy as np
+
+# The first penalty, times the matrix's norm: the first step then keeps at most one component.
+FIRST_PENALTY = 1.25
+# The penalty stops growing where the Gram matrix no longer resolves singular values.
+LARGEST_PENALTY = 1e8
+# Directions followed beyond the current rank, so that it can grow from one step to the next.
+SPARE_DIRECTIONS = 10
+SPARE_SHARE = 0.15
+# Above this share of all directions, following a subspace is no cheaper than taking them all.
+SUBSPACE_SHARE = 0.55
+
+
+def wide(matrix: np.ndarray) -> np.ndarray:
+    """The matrix or its transpose, whichever is no taller than wide."""
+    return matrix if matrix.shape[0] <= matrix.shape[1] else matrix.T
+
+
+def gram_spectrum(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Singular values (descending) and left vectors of a wide matrix.
+
+    Several times faster than an SVD, and good for values above 1e-7 of the largest.
+    """
+    squares, vectors = np.linalg.eigh(matrix @ matrix.conj().T)
+    return np.sqrt(squares[::-1].clip(0)), np.ascontiguousarray(vectors[:, ::-1])
+
+
+def nuclear_norm(matrix: np.ndarray) -> float:
+    matrix = wide(matrix)
+    return float(np.sqrt(np.linalg.eigvalsh(matrix @ matrix.conj().T).clip(0)).sum())
+
+
+class Shrinker:
+    """Singular-value thresholding (eq. 7) of a sequence of wide matrices that change little.
+
+    While the rank is low, one power step from the last matrix's leading directions replaces the
+    decomposition of the whole matrix.
+    """
+
+    def __init__(self) -> None:
+        # Approximate right singular vectors, as rows.
+        self.directions: np.ndarray | None = None
+        self.singular_values = np.zeros(0)
+        self.rng = np.random.default_rng(0)
+
+    def shrink(self, matrix: np.ndarray, threshold: float, out: np.ndarray) -> None:
+        size, length = matrix.shape
+        followed = int(len(self.singular_values) * (1 + SPARE_SHARE)) + SPARE_DIRECTIONS
+        if followed > SUBSPACE_SHARE * size:
+            values, left = gram_spectrum(matrix)
+            rank = np.count_nonzero(values > threshold)
+            left, self.directions = left[:, :rank], None
+            rows = left.conj().T @ matrix
+        else:
+            known = np.zeros((0, length)) if self.directions is None else self.directions[:followed]
+            fresh = self.rng.standard_normal((followed - len(known), length))
+            basis = np.linalg.qr(matrix @ np.vstack([known, fresh]).conj().T)[0]
+            rows = basis.conj().T @ matrix
+            values, rotation = gram_spectrum(rows)
+            rank = np.count_nonzero(values > threshold)
+            rows = self.directions = rotation.conj().T @ rows
+            left = basis @ rotation[:, :rank]
+        np.matmul(left * (1 - threshold / values[:rank]), rows[:rank], out=out)
+        self.singular_values = values[:rank] - threshold
+
+
+class Splitting:
+    """Minimise |low_rank|_* + lambda |sparse|_1 such that the two add up to `matrix`.
+
+    lambda is `sparsity / sqrt(longer side)`, and the penalty starts from the matrix's norm, so
+    nothing depends on units. NaN cells bind nothing: the low-rank part fills them.
+    """
+
+    def __init__(self, matrix: np.ndarray, sparsity: float, growth: float) -> None:
+        self.transposed = matrix.shape[0] > matrix.shape[1]
+        missing = np.isnan(wide(matrix))
+        self.missing = missing if missing.any() else None
+        self.matrix = np.ascontiguousarray(np.where(missing, 0, wide(matrix)))
+        self.norm = float(np.linalg.norm(self.matrix)) or 1.0
+        self.weight = sparsity / np.sqrt(max(matrix.shape))
+        self.growth = growth
+        self.penalty = FIRST_PENALTY / self.norm
+        self.shrinker = Shrinker()
+        self._low_rank = np.zeros_like(self.matrix)
+        # The multiplier over the penalty, and the matrix that the next step will shrink.
+        self._multiplier = np.zeros_like(self.matrix)
+        self._next = self.matrix.copy()
+
+    @property
+    def low_rank(self) -> np.ndarray:
+        return self._low_rank.T if self.transposed else self._low_rank
+
+    @property
+    def sparse(self) -> np.ndarray:
+        sparse = self.matrix + self._multiplier - self._next
+        if self.missing is not None:
+            sparse[self.missing] = 0
+        return sparse.T if self.transposed else sparse
+
+    def objective(self) -> float:
+        """The value to minimise, with all that is not low-rank counted as sparse."""
+        rest = np.abs(self.matrix - self._low_rank)
+        total = rest.sum() if self.missing is None else rest.sum(where=~self.missing)
+        return float(self.shrinker.singular_values.sum() + self.weight * total)
+
+    def step(self, anchor: np.ndarray | None = None, pull: float = 0.0) -> float:
+        """Update both parts and the multiplier; return the constraint's relative residual.
+
+        With an `anchor`, the objective also has pull/2 |low_rank - anchor|^2 (eq. 12).
+        """
+        low_rank, multiplier, work = self._low_rank, self._multiplier, self._next
+        if anchor is not None and pull:
+            work *= self.penalty / (self.penalty + pull)
+            work += pull / (self.penalty + pull) * wide(anchor)
+        self.shrinker.shrink(work, 1 / (self.penalty + pull), out=low_rank)
+
+        # What shrinkage (eq. 8, 9) leaves out of the sparse part is the new multiplier (eq. 10).
+        np.subtract(self.matrix, low_rank, out=work)
+        work += multiplier
+        _limit(work, self.weight / self.penalty)
+        if self.missing is not None:
+            work[self.missing] = 0
+        residual = np.subtract(work, multiplier, out=multiplier)
+        size = float(np.linalg.norm(residual)) / self.norm
+
+        growth = self.growth if self.penalty * self.norm < LARGEST_PENALTY else 1.0
+        self.penalty *= growth
+        work *= 1 / growth
+        # matrix - sparse = low_rank + residual
+        residual += low_rank
+        residual += work
+        self._multiplier, self._next = work, residual
+        return size
+
+
+def _limit(values: np.ndarray, bound: float) -> None:
+    """Cut each modulus down to `bound`, in place, keeping the phase."""
+    if np.iscomplexobj(values):
+        modulus = np.abs(values)
+        values *= np.divide(bound, np.maximum(modulus, bound, out=modulus), out=modulus)
+    else:
+        np.clip(values, -bound, bound, out=values)

@@ -1,0 +1,28 @@
+"""Sequentially thresholded least squares (Brunton, Proctor and Kutz 2016): STRidge with no ridge."""
+
+import xarray as xr
+
+from pdesift.core.result import Result
+from pdesift.regression import stridge
+from pdesift.regression.pointwise_fit import FLOOR, MIN_EXPLAINED, PENALTY
+
+
+def solve(
+    library: xr.Dataset,
+    *,
+    normalize: bool = True,
+    threshold: float | None = None,
+    penalty: float = PENALTY,
+    floor: float = FLOOR,
+    min_explained: float = MIN_EXPLAINED,
+) -> Result:
+    """At one `threshold`, or at the best of a sweep."""
+    return stridge.solve(
+        library,
+        ridge=0.0,
+        normalize=normalize,
+        threshold=threshold,
+        penalty=penalty,
+        floor=floor,
+        min_explained=min_explained,
+    )

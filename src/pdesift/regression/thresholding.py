@@ -1,0 +1,56 @@
+"""Sequential threshold ridge regression, on single coefficients (STRidge) or groups (SGTR)."""
+
+import numpy as np
+
+from pdesift.core.settings import check_numbers
+from pdesift.regression.normal_equations import NormalEquations, Support
+
+THRESHOLD_COUNT = 50
+# The range of the sweep, in lengths of the target.
+THRESHOLD_RANGE = (1e-3, 3.0)
+
+
+class ThresholdRidge:
+    """Algorithm 1 of the PDE-FIND supplement: fit, drop the small terms, and fit again.
+
+    With `normalize`, the ridge acts on unit columns and a term's size is the length of its part of
+    the fit, as a share of the target's. Otherwise both act on coefficients in the data's units.
+    """
+
+    def __init__(self, system: NormalEquations, ridge: float, normalize: bool = True) -> None:
+        check_numbers(ridge=ridge, or_equal=True)
+        self.system, self.normalize = system, normalize
+        self.ridge = ridge if normalize else ridge / system.column_norms**2
+        self.everything = tuple(range(system.size))
+        # Nearby thresholds pass through the same sets of terms.
+        self._sizes: dict[Support, np.ndarray] = {}
+
+    def support(self, threshold: float) -> Support:
+        """The terms that survive this threshold."""
+        support = self.everything
+        while support:
+            sized = zip(support, self.sizes(support), strict=True)
+            kept = tuple(i for i, size in sized if size >= threshold or i in self.system.forced)
+            if kept == support:
+                break
+            support = kept
+        return support
+
+    def sweep(self) -> list[Support]:
+        """The survivors of each of many log-spaced thresholds."""
+        low, high = THRESHOLD_RANGE
+        if not self.normalize:
+            sizes = self.sizes(self.everything)
+            high = sizes.max() or 1.0
+            low = max(sizes.min(), 1e-12 * high)
+        return [self.support(threshold) for threshold in np.geomspace(low, high, THRESHOLD_COUNT)]
+
+    def sizes(self, support: Support) -> np.ndarray:
+        if support not in self._sizes:
+            weights = self.system.weights(support, self.ridge)
+            if self.normalize:
+                self._sizes[support] = self.system.contributions(support, weights)
+            else:
+                coefficients = self.system.coefficients(support, weights)
+                self._sizes[support] = np.sqrt(np.mean(np.abs(coefficients) ** 2, axis=0))
+        return self._sizes[support]
