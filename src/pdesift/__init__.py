@@ -7,6 +7,7 @@ from typing import Any
 _HOMES = {
     "discover": "pdesift.discovery",
     "Discovery": "pdesift.discovery",
+    "repair": "pdesift.repairing",
     "read": "pdesift.reading.files",
     "simulate": "pdesift.simulation.stage",
     "corrupt": "pdesift.simulation.corruption",

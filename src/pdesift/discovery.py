@@ -1,4 +1,4 @@
-"""The Python API: `discover` and `repair`.
+"""The Python API: `discover` and its result.
 
 Exports, figures and the check are imported where they are used: loading them takes longer than
 a discovery does.
@@ -141,8 +141,8 @@ def discover(
     search = Search(lhs, vary, degree, order, terms, extra, include, exclude)
     stage_options(method, settings)  # Refuses a misspelt name before a long read.
     sources = data if isinstance(data, list | tuple) else [data]
-    opened = [_opened(source, var, time, dims, spacing) for source in sources]
-    runs = as_runs(opened, var=_listed(var), time=time)
+    datasets = [opened(source, var, time, dims, spacing) for source in sources]
+    runs = as_runs(datasets, var=as_list(var), time=time)
     result, cleaned = run_method(runs, search, method, settings)
     discovery = Discovery.of(result, runs, cleaned)
     if check:
@@ -150,21 +150,22 @@ def discover(
     return discovery
 
 
-def _opened(
+def opened(
     source: Any,
     var: str | Sequence[str] | None,
     time: str | None,
     dims: str | Sequence[str] | None,
     spacing: Mapping[str, float] | None,
 ) -> Any:
+    """The data in a file, if `source` is a path; otherwise `source` itself."""
     if not isinstance(source, str | os.PathLike):
         return source
     from pdesift.reading.files import read
 
-    return read(source, var=_listed(var), dims=_listed(dims), spacing=spacing, time=time)
+    return read(source, var=as_list(var), dims=as_list(dims), spacing=spacing, time=time)
 
 
-def _listed(names: str | Sequence[str] | None) -> Sequence[str] | None:
+def as_list(names: str | Sequence[str] | None) -> Sequence[str] | None:
     return [names] if isinstance(names, str) else names
 
 

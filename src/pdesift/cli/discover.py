@@ -7,12 +7,15 @@ system.
 import argparse
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pdesift.cli import options
 from pdesift.cli.outputs import check_outputs, write_all
 from pdesift.methods import METHODS
 from pdesift.showing.printable import printable
+
+if TYPE_CHECKING:
+    from pdesift.discovery import Discovery
 
 # The method of the result that writes each kind of file.
 EXPORTS = {".json": "to_json", ".tex": "to_latex", ".nc": "to_netcdf", ".html": "report"}
@@ -70,7 +73,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         search.add_argument(
             f"--{name}", type=term_list, action="extend", metavar="LIST", help=about
         )
+    add_output(parser)
 
+
+def add_output(parser: argparse.ArgumentParser) -> None:
     output = parser.add_argument_group("output")
     output.add_argument(
         "--check", action="store_true", help="integrate the equation and say how well it predicts"
@@ -95,12 +101,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     printed.add_argument("--latex", action="store_true", help="print LaTeX instead of the summary")
 
 
-def run(arguments: argparse.Namespace) -> None:
+def planned_exports(arguments: argparse.Namespace, inputs: list[Path]) -> dict[Path, str]:
+    """The files that the options of `add_output` ask for, once it is sure they can be written."""
     reports = [arguments.report] if arguments.report else []
-    check_outputs(reports, (".html", ".htm"), arguments.files)
-    check_outputs(arguments.output, EXPORTS, arguments.files)
+    check_outputs(reports, (".html", ".htm"), inputs)
+    check_outputs(arguments.output, EXPORTS, inputs)
     exports = {path: EXPORTS[path.suffix.lower()] for path in arguments.output}
-    exports |= dict.fromkeys(reports, "report")
+    return exports | dict.fromkeys(reports, "report")
+
+
+def deliver(result: "Discovery", arguments: argparse.Namespace, exports: dict[Path, str]) -> None:
+    """Check, write and print the result as the options of `add_output` ask."""
+    if arguments.check or "report" in exports.values():
+        result.check()
+    write_all({path: getattr(result, export) for path, export in exports.items()})
+    print(result.to_json() if arguments.json else result.to_latex() if arguments.latex else result)
+    for path in exports:
+        print(f"Wrote {printable(path)}", file=sys.stderr)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    exports = planned_exports(arguments, arguments.files)
 
     from pdesift.discovery import discover
 
@@ -109,9 +130,5 @@ def run(arguments: argparse.Namespace) -> None:
         **options.given(arguments, "method", "lhs", "vary", "degree", "order", *TERM_LISTS),
         **options.reading(arguments),
         settings=options.nested(arguments.set),
-        check=arguments.check or "report" in exports.values(),
     )
-    write_all({path: getattr(result, export) for path, export in exports.items()})
-    print(result.to_json() if arguments.json else result.to_latex() if arguments.latex else result)
-    for path in exports:
-        print(f"Wrote {printable(path)}", file=sys.stderr)
+    deliver(result, arguments, exports)

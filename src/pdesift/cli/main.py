@@ -17,6 +17,7 @@ from pdesift.showing.printable import printable
 
 COMMANDS = (
     "discover",
+    "repair",
     "simulate",
 )
 REFUSED = 2

@@ -24,7 +24,7 @@ def check_outputs(paths: Sequence[Path], suffixes: Collection[str], inputs: Sequ
             tempfile.TemporaryFile(dir=path.parent).close()
         except OSError as error:
             raise InputError(
-                f"Cannot write {path}: {error.strerror}. Choose a folder that exists and is writable."
+                f"Cannot write {path}: {error.strerror}. Choose an existing, writable folder."
             ) from None
 
 

@@ -14,6 +14,7 @@ from pdesift.showing.notation import TEXT, number
 from pdesift.showing.printable import printable
 
 WIDTH = 100
+MOST_RUNS = 4
 NO_EQUATION = "No equation fits the data as well as its noise allows."
 ATTEMPT = "Best attempt, which the data does not support"
 
@@ -65,13 +66,15 @@ def explained(equation: Equation) -> str:
 def data_lines(runs: Sequence[xr.Dataset]) -> list[str]:
     """What was read: one line per run."""
     lines = []
-    for run in runs:
+    for run in runs[:MOST_RUNS]:
         axes = (
             f"{dim}: {run.sizes[dim]} points from {run[dim].values[0]:.6g} to "
             f"{run[dim].values[-1]:.6g} {run[dim].attrs.get('units', '')}".rstrip()
             for dim in dims(run)
         )
         lines.append(f"{', '.join(names(run, 'field', 'input', 'rate'))} on {'; '.join(axes)}")
+    if len(runs) > MOST_RUNS:
+        lines.append(f"and {len(runs) - MOST_RUNS} more runs")
     return lines
 
 

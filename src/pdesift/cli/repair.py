@@ -1,0 +1,44 @@
+"""Refill a file's outliers and gaps, and write the cleaned data.
+
+Only the corrupted cells change. Beside each variable u, the output has a mask u_repaired.
+"""
+
+import argparse
+import json
+from functools import partial
+from pathlib import Path
+
+from pdesift.cli import options
+from pdesift.cli.outputs import check_outputs, write_all
+from pdesift.showing.printable import printable
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help=".nc, .csv or .tsv (default: the input's name with _repaired.nc, in this folder)",
+    )
+    options.add_reading(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from pdesift.repairing import repair
+    from pdesift.showing.data_files import SUFFIXES, write_data
+    from pdesift.showing.summary import percent
+
+    path = arguments.output or Path(f"{arguments.file.stem}_repaired.nc")
+    check_outputs([path], SUFFIXES, [arguments.file])
+    cleaned, mask = repair(arguments.file, **options.reading(arguments))
+    marks = {f"{name}_repaired": mask[name].assign_attrs(role="diagnostic") for name in mask}
+    write_all({path: partial(write_data, cleaned.assign(marks))})
+    for note in json.loads(cleaned.attrs["notes"]):
+        print(printable(note))
+    for name, marked in mask.items():
+        count, missing = int(marked.sum()), int(cleaned[name].isnull().sum())
+        line = f"{name}: repaired {count} of {marked.size} cells ({percent(count / marked.size)})"
+        print(printable(line + (f"; {missing} stay missing" if missing else "")))
+    print(f"Wrote {printable(path)}")

@@ -1,0 +1,1 @@
+"""The HTML report, and the part of it that a notebook shows."""
