@@ -21,6 +21,9 @@ class Candidates:
     lhs: Variable
     terms: tuple[Term, ...]
     forced: tuple[Term, ...] = ()
+    excluded: tuple[Term, ...] = ()
+    # Whether the user listed the terms, in place of the default ones.
+    listed: bool = False
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,8 @@ class Search:
                 raise InputError(f"No term is left for {lhs}: list more, or exclude fewer.")
             if Term.of(lhs) in terms:
                 raise InputError(f"{lhs} cannot be a term of its own equation: remove it.")
-            plans.append(Candidates(lhs, terms, tuple(dict.fromkeys(forced))))
+            must = tuple(dict.fromkeys(forced))
+            plans.append(Candidates(lhs, terms, must, tuple(excluded), bool(listed)))
         return plans
 
 

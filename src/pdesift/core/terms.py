@@ -93,6 +93,13 @@ class Term:
     def __repr__(self) -> str:
         return f"Term({self})"
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.powers)
+
     @cached_property
     def variables(self) -> frozenset[Variable]:
         """Every variable that the term needs, those inside functions too."""

@@ -1,0 +1,79 @@
+"""`sift`'s cleaner: find the corrupted and missing cells, and refill only those."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import xarray as xr
+
+from pdesift.cleaning.cells.gaps import dead_lines, find_holes
+from pdesift.cleaning.cells.rounds import repair_block
+from pdesift.core.progress import track
+from pdesift.core.runs import dims, names
+from pdesift.core.tiles import split, tile_counts, whole
+
+# Tiles bound the memory. They overlap, because repair is least sure at an edge.
+TILE_CELLS = {2: 300_000, 3: 500_000, 4: 1_500_000}
+OVERLAP = 6
+
+
+def clean(run: xr.Dataset) -> xr.Dataset:
+    """The run with outliers and small gaps refilled, and a mask `<name>_repaired` per variable.
+
+    Holes too large to refill, and dead scan lines, are NaN in the result.
+    """
+    return _repair(run, names(run, "field", "input", "rate"))
+
+
+def clean_rates(run: xr.Dataset) -> xr.Dataset:
+    """Repair only the measured time derivatives, in a run whose fields are already clean."""
+    return _repair(run, names(run, "rate"))
+
+
+def _repair(run: xr.Dataset, variables: Sequence[str]) -> xr.Dataset:
+    axes = dims(run)
+    coordinates = [run.variables[dim].values for dim in axes]
+    changed = {}
+    for name in variables:
+        variable = run.variables[name]
+        values, remarks = variable.values, []
+        measured = variable.attrs.get("role", "field") == "field"
+        for axis in range(1, values.ndim) if measured else ():
+            if len(dead := dead_lines(values, axis)):
+                values = values.copy()
+                np.moveaxis(values, axis, 0)[dead] = np.nan
+                remarks.append(_dead_note(name, axes[axis], coordinates[axis], dead))
+        values, mask = repair_field(values, coordinates)
+        changed[name] = xr.Variable(axes, values, variable.attrs)
+        attrs = {"role": "diagnostic", "note": " ".join(remarks)}
+        changed[f"{name}_repaired"] = xr.Variable(axes, mask, attrs)
+    return run.assign(changed)
+
+
+def repair_field(
+    values: np.ndarray, coordinates: Sequence[np.ndarray]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The repaired array and the mask of the cells that were changed."""
+    holes = find_holes(np.isnan(values))
+    repaired, mask = np.empty(values.shape, values.dtype), np.empty(values.shape, bool)
+    tiles = split(whole(values.shape), tile_counts(values.shape, TILE_CELLS[values.ndim]))
+    for tile in track(tiles, "Repairing"):
+        wide = tuple(slice(max(s.start - OVERLAP, 0), s.stop + OVERLAP) for s in tile)
+        inner = tuple(
+            slice(s.start - w.start, s.stop - w.start) for s, w in zip(tile, wide, strict=True)
+        )
+        block, flagged = repair_block(
+            np.ascontiguousarray(values[wide]),
+            [coordinate[side] for coordinate, side in zip(coordinates, wide, strict=True)],
+            holes[wide] if holes is not None and holes[wide].any() else None,
+        )
+        repaired[tile], mask[tile] = block[inner], flagged[inner]
+    return repaired, mask
+
+
+def _dead_note(name: str, dim: str, coordinate: np.ndarray, dead: np.ndarray) -> str:
+    groups = np.split(dead, np.flatnonzero(np.diff(dead) > 1) + 1)
+    spans = ", ".join(f"{coordinate[g[0]]:.4g} to {coordinate[g[-1]]:.4g}" for g in groups)
+    return (
+        f"{len(dead)} dead scan lines of {name} were treated as missing ({dim} = {spans}): "
+        "the signal drops to almost nothing there."
+    )

@@ -1,0 +1,1 @@
+"""The parts of the weak-form library: terms are integrated against smooth test functions."""

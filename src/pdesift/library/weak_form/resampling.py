@@ -1,0 +1,82 @@
+"""Move a field to the coarsest even grid that still holds all of its signal.
+
+This averages away most of the noise before any product is formed, and makes all later work
+independent of how finely the data was sampled.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from scipy.interpolate import BSpline
+from scipy.sparse import csr_array
+
+from pdesift.core.arrays import apply, middle
+
+DEGREE = 7
+MIN_POINTS = 64
+# Points kept per shortest half wave of the signal. The spare band shows the noise level.
+OVERSAMPLING = 2.0
+# Waves with less than this share of the strongest one's power do not count as signal.
+DYNAMIC_RANGE = 1e-9
+LINES = 48
+
+
+def resolution(values: np.ndarray, axis: int) -> tuple[int, float]:
+    """How many points along an axis resolve all that is above the noise, and the noise's share."""
+    length = values.shape[axis]
+    lines = np.moveaxis(values, axis, -1)
+    picks = np.arange(LINES) * 0.6180339887498949 % 1 * (values.size // length)
+    lines = lines[np.unravel_index(np.unique(picks.astype(int)), lines.shape[:-1])]
+    if np.iscomplexobj(lines):
+        lines = np.concatenate([lines.real, lines.imag])
+    window = np.sin(np.pi * (np.arange(length) + 0.5) / length) ** 4
+    lines = (lines - (lines @ window / window.sum())[:, None]) * window
+    spectrum = np.fft.rfft(lines)
+    power = (spectrum.real**2 + spectrum.imag**2).mean(axis=0)
+    power = np.convolve(power, np.ones(5) / 5, mode="same")
+    noise = middle(power[len(power) * 2 // 3 :])
+    above = np.flatnonzero(
+        power > max((1 + 5 / len(lines) ** 0.5) * noise, DYNAMIC_RANGE * power.max())
+    )
+    highest = above[-1] if len(above) else 0
+    needed = max(MIN_POINTS, 16 * int(np.ceil(2 * OVERSAMPLING * highest / 16)))
+    return needed, (noise / max(power.mean(), 1e-300)) ** 0.5
+
+
+def coarsen(values: np.ndarray, axis: int, points: int) -> np.ndarray:
+    """An evenly sampled field on fewer points over the same span."""
+    return _fit(values, axis, *_even_spline(values.shape[axis], points))
+
+
+def make_even(values: np.ndarray, axis: int, coordinate: np.ndarray) -> np.ndarray:
+    """An unevenly sampled field on an even grid over the same span."""
+    steps = np.diff(coordinate)
+    # Where steps jump about, a spline through every point would swing between the close ones.
+    ragged = np.abs(np.diff(np.log(steps))).max() > 0.5
+    count = int(len(coordinate) * (0.7 if ragged else 1))
+    sites = np.interp(np.linspace(0, len(steps), count), np.arange(len(coordinate)), coordinate)
+    points = min(2 * count, max(count, int(np.ptp(sites) / np.quantile(np.diff(sites), 0.25))))
+    return _fit(values, axis, *_spline(coordinate, sites, points))
+
+
+@lru_cache(maxsize=16)
+def _even_spline(length: int, points: int) -> tuple[csr_array, np.ndarray]:
+    return _spline(np.linspace(0, 1, length), np.linspace(0, 1, points), points)
+
+
+def _spline(coordinate: np.ndarray, sites: np.ndarray, points: int) -> tuple[csr_array, np.ndarray]:
+    """Two matrices that fit a spline with one coefficient per site, and evaluate it evenly."""
+    degree = min(DEGREE, len(sites) // 4 * 2 - 1)
+    inner = sites[(degree + 1) // 2 : -(degree + 1) // 2]
+    knots = np.r_[[coordinate[0]] * (degree + 1), inner, [coordinate[-1]] * (degree + 1)]
+    basis = BSpline.design_matrix(coordinate, knots, degree)
+    output = BSpline.design_matrix(
+        np.linspace(coordinate[0], coordinate[-1], points), knots, degree
+    )
+    return basis.T.tocsr(), np.linalg.solve((basis.T @ basis).toarray(), output.toarray().T).T
+
+
+def _fit(values: np.ndarray, axis: int, moments: csr_array, evaluate: np.ndarray) -> np.ndarray:
+    lines = np.moveaxis(values, axis, 0)
+    summed = (moments @ lines.reshape(len(lines), -1)).reshape(-1, *lines.shape[1:])
+    return np.ascontiguousarray(np.moveaxis(apply(evaluate, summed, 0), 0, axis))

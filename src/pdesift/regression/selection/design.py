@@ -1,0 +1,122 @@
+"""One equation's regression problem, and its rows weighted by the noise under a given model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import qr
+
+from pdesift.library.weak_form.candidates import Plan
+from pdesift.library.weak_form.system import WeakLibrary, fluxes
+from pdesift.regression.selection.noise import PatchNoise
+
+
+@dataclass
+class Weighted:
+    """Rows scaled so that noise gives each real number unit variance: (row, term, function)."""
+
+    columns: np.ndarray
+    target: np.ndarray
+    variance: np.ndarray  # of each complex row, before the scaling
+    is_real: bool
+
+    @property
+    def numbers(self) -> int:
+        return 2 * len(self.target)
+
+    def compress(self, terms: Sequence[int] | slice = slice(None)) -> np.ndarray:
+        """The triangular factor of [columns, target], which gives the same fits from fewer rows."""
+        matrix = np.column_stack(
+            [self.columns[:, terms].reshape(len(self.target), -1), self.target]
+        )
+        if self.is_real:
+            matrix = np.concatenate([matrix.real, matrix.imag])
+        return qr(matrix, mode="raw", overwrite_a=True, check_finite=False)[1]
+
+
+class Design:
+    """The columns of a plan's terms, each times `functions` polynomials if coefficients vary.
+
+    A model is an array of coefficients, (term, function).
+    """
+
+    def __init__(self, library: WeakLibrary, plan: Plan, functions: int = 1) -> None:
+        self.library, self.plan, self.functions = library, plan, functions
+        self.is_real = all(patch.is_real for patch in library.patches)
+        self.noises = [PatchNoise(patch, (plan.target, *plan.fluxes)) for patch in library.patches]
+        index = {flux: position for position, flux in enumerate(fluxes(library.plans))}
+        self.target = library.columns[:, index[plan.target]]
+        if functions == 1:
+            self.columns = library.columns[:, [index[flux] for flux in plan.fluxes], None]
+            self.bases = [np.ones((1, noise.samples.shape[1])) for noise in self.noises]
+            return
+        axis, blocks, self.bases = library.about["dims"].index(library.varies_along), [], []
+        for patch, noise in zip(library.patches, self.noises, strict=True):
+            basis = self.basis(patch.coordinate(axis))
+            blocks.append(
+                np.stack([patch.integrate_varying(f, axis, basis) for f in plan.fluxes], 1)
+            )
+            self.bases.append(basis[:, noise.cells[axis]])
+            patch.forget()
+        self.columns = np.concatenate(blocks)
+
+    def basis(self, coordinate: np.ndarray) -> np.ndarray:
+        """Legendre polynomials over the varying dimension: (function, point)."""
+        start, stop = self.library.coordinate[[0, -1]]
+        scaled = 2 * (coordinate - start) / (stop - start) - 1
+        return np.polynomial.legendre.legvander(scaled, self.functions - 1).T
+
+    def residual(self, model: np.ndarray) -> np.ndarray:
+        return self.target - self.columns.reshape(len(self.target), -1) @ model.ravel()
+
+    def _combination(self, model: np.ndarray) -> np.ndarray:
+        return np.concatenate([np.eye(1, self.functions), -model])
+
+    @cached_property
+    def unmodelled(self) -> Weighted:
+        """Weights for when no model is known: as if the noise grew with the second derivatives."""
+        parts = []
+        ends = np.cumsum([patch.modes.shape[1] for patch in self.library.patches])
+        for patch, target in zip(
+            self.library.patches, np.split(self.target, ends[:-1]), strict=True
+        ):
+            power = np.abs(target) ** 2 + 1e-300
+            sizes = patch.modes**2 + 1.0
+            sizes /= (sizes @ power / power.sum())[:, None]
+            shape = 1 + sizes[0] ** len(self.plan.lhs.derivative) + sizes[1:].sum(axis=0) ** 2
+            parts.append(shape * patch.noise[self.plan.lhs.name])
+        return self._scaled(self.columns, self.target, np.concatenate(parts))
+
+    def weigh(self, model: np.ndarray) -> Weighted:
+        """The problem linearised about a model, for the likelihood of the data's noise.
+
+        The columns hold noise too, and it is correlated with the residual's, which biases plain
+        least squares. That part of them is taken out, as far as the residual really is noise.
+        """
+        combination, residual = self._combination(model), self.residual(model)
+        pairs = zip(self.noises, self.bases, strict=True)
+        covariances = np.concatenate(
+            [noise.covariances(combination, basis) for noise, basis in pairs]
+        )
+        variance = (covariances.reshape(len(residual), -1) @ combination.ravel()).real
+        variance = np.maximum(variance, 1e-12 * np.median(variance) + 1e-300)
+        misfit = np.mean(np.abs(residual) ** 2 / variance)
+        shift = covariances[:, 1:] * (residual / variance * min(1, 1.5 / misfit))[:, None, None]
+        columns = self.columns - shift
+        return self._scaled(
+            columns, residual + columns.reshape(len(residual), -1) @ model.ravel(), variance
+        )
+
+    def _scaled(self, columns: np.ndarray, target: np.ndarray, variance: np.ndarray) -> Weighted:
+        scale = np.sqrt(2 / variance)
+        return Weighted(columns * scale[:, None, None], target * scale, variance, self.is_real)
+
+    def spread_of_scores(
+        self, model: np.ndarray, weighted: Weighted, terms: Sequence[int]
+    ) -> np.ndarray:
+        """The covariance of the normal equations' right-hand side, for constant coefficients."""
+        weights = weighted.columns[:, terms, 0].conj() * np.sqrt(2 / weighted.variance)[:, None]
+        ends = np.cumsum([patch.modes.shape[1] for patch in self.library.patches])
+        pairs = zip(self.noises, np.split(weights, ends[:-1]), strict=True)
+        return sum(noise.spread_of_sums(self._combination(model)[:, 0], w) for noise, w in pairs)
