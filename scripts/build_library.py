@@ -1,6 +1,7 @@
 """Build the library of cleaned runs, with the stored outliers in their time derivative, if any."""
 
 from _job import job
+from _runs import read_runs
 
 from pdesift.core.search import Search
 from pdesift.core.storage import read, record, recorded, write
@@ -10,10 +11,10 @@ from pdesift.studies.rates import with_corrupted_rates
 
 with job(snakemake) as clock:
     stage = snakemake.params.stage
-    runs = [read(path) for path in snakemake.input.runs]
-    cleaning = sum(recorded(run, "cpu_seconds").get("denoise", 0) for run in runs)
+    runs = read_runs(snakemake.input.runs)
+    cleaning = recorded(runs[-1], "cpu_seconds")
     if path := snakemake.input.get("outliers"):
         _, outliers = split_rate_outliers(read(path))
         runs = [with_corrupted_rates(runs[0], outliers, stage["options"])]
     library = build_library(runs, Search(**stage["search"]), **stage["options"])
-    write(record(library, "cpu_seconds", denoise=cleaning, library=clock()), snakemake.output[0])
+    write(record(library, "cpu_seconds", **cleaning, library=clock()), snakemake.output[0])

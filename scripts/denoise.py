@@ -1,10 +1,13 @@
-"""Clean one run."""
+"""Clean each run."""
 
 from _job import job
+from _runs import read_runs, write_runs
 
 from pdesift.cleaning.stage import denoise
-from pdesift.core.storage import read, record, write
+from pdesift.core.storage import record
 
 with job(snakemake) as clock:
-    cleaned = denoise(read(snakemake.input[0]), **snakemake.params.stage["options"])
-    write(record(cleaned, "cpu_seconds", denoise=clock()), snakemake.output[0])
+    runs = [
+        denoise(run, **snakemake.params.stage["options"]) for run in read_runs(snakemake.input[0])
+    ]
+    write_runs([record(run, "cpu_seconds", denoise=clock()) for run in runs], snakemake.output[0])

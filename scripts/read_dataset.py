@@ -1,14 +1,15 @@
-"""Turn one of a user's files into a tidy run."""
+"""Turn a user's files into tidy runs."""
 
 from _job import job
+from _runs import write_runs
 
-from pdesift.core.storage import record, write
+from pdesift.core.storage import record
 from pdesift.reading.files import read
 from pdesift.reading.runs import as_runs
 
 with job(snakemake):
-    options = snakemake.params.options
-    data = read(snakemake.input[0], **options)
-    (run,) = as_runs(data, var=options.get("var"), time=options.get("time"))
-    source = {"file": snakemake.input[0], **options}
-    write(record(run, "settings", read=source), snakemake.output[0])
+    files, options = list(snakemake.input), snakemake.params.options
+    data = [read(file, **options) for file in files]
+    runs = as_runs(data, var=options.get("var"), time=options.get("time"))
+    settings = {"files": files, **options}
+    write_runs([record(run, "settings", read=settings) for run in runs], snakemake.output[0])

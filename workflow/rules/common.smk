@@ -147,7 +147,7 @@ def cleaned_file(model, draw, recipe):
 
 
 def library_inputs(w):
-    files = {"runs": [cleaned_file(w.model, w.draw, named_recipe(w.model, w.name))]}
+    files = {"runs": cleaned_file(w.model, w.draw, named_recipe(w.model, w.name))}
     if w.scenario == "u_ut":
         files["outliers"] = f"data/corrupted/{w.model}/u_ut/{w.draw}.nc"
     return files

@@ -27,17 +27,10 @@ def named_dataset_recipe(w):
     return recipe_named(w.name, (dataset_recipe(w.dataset, method) for method in METHODS))
 
 
-def dataset_runs(dataset):
-    count = len(dataset_sources(dataset))
-    return [f"data/datasets/{dataset}/runs/{run}.nc" for run in range(count)]
-
-
 def cleaned_dataset_runs(dataset, recipe):
-    runs = dataset_runs(dataset)
     if recipe.denoise["cleaner"] == "none":
-        return runs
-    folder = f"data/datasets/{dataset}/denoised/{recipe.cleaning_name}"
-    return [f"{folder}/{Path(run).name}" for run in runs]
+        return f"data/datasets/{dataset}/runs"
+    return f"data/datasets/{dataset}/denoised/{recipe.cleaning_name}"
 
 
 def dataset_library(w):

@@ -3,7 +3,6 @@
 
 wildcard_constraints:
     dataset=r"[\w-]+",
-    run=r"\d+",
 
 
 rule datasets:
@@ -14,11 +13,11 @@ rule datasets:
 
 rule read_dataset:
     input:
-        lambda w: dataset_sources(w.dataset)[int(w.run)],
+        lambda w: dataset_sources(w.dataset),
     output:
-        "data/datasets/{dataset}/runs/{run}.nc",
+        directory("data/datasets/{dataset}/runs"),
     log:
-        "logs/datasets/{dataset}/read/{run}.log",
+        "logs/datasets/{dataset}/read.log",
     conda:
         ENV
     params:
@@ -30,11 +29,11 @@ rule read_dataset:
 
 use rule denoise as denoise_dataset with:
     input:
-        "data/datasets/{dataset}/runs/{run}.nc",
+        "data/datasets/{dataset}/runs",
     output:
-        "data/datasets/{dataset}/denoised/{name}/{run}.nc",
+        directory("data/datasets/{dataset}/denoised/{name}"),
     log:
-        "logs/datasets/{dataset}/denoise/{name}/{run}.log",
+        "logs/datasets/{dataset}/denoise/{name}.log",
     params:
         stage=lambda w: stage_job("denoise", named_dataset_recipe(w)),
 
@@ -64,7 +63,7 @@ use rule regress as regress_dataset with:
 rule report_dataset:
     input:
         result="data/datasets/{dataset}/fits/{method}.json",
-        runs=lambda w: dataset_runs(w.dataset),
+        runs="data/datasets/{dataset}/runs",
         cleaned=lambda w: cleaned_dataset_runs(w.dataset, dataset_recipe(w.dataset, w.method)),
     output:
         page=report("data/datasets/{dataset}/{method}.html", category="Datasets"),

@@ -29,7 +29,9 @@ def code_digest(*modules):
 
 @cache
 def _source(module):
-    path = SOURCE_ROOT / f"{module.replace('.', '/')}.py"
+    # The scripts' own helpers start with an underscore.
+    folder = ROOT / "scripts" if module.startswith("_") else SOURCE_ROOT
+    path = folder / f"{module.replace('.', '/')}.py"
     return path if path.exists() else None
 
 
@@ -41,7 +43,7 @@ def _imports(path):
             modules += [node.module, *(f"{node.module}.{name.name}" for name in node.names)]
         elif isinstance(node, ast.Import):
             modules += [name.name for name in node.names]
-    return sorted(module for module in modules if module and module.startswith("pdesift."))
+    return sorted(module for module in modules if module and module.startswith(("pdesift.", "_")))
 
 
 @cache

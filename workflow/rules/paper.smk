@@ -35,6 +35,39 @@ rule plot_low_rank:
         "../../scripts/plot_low_rank.py"
 
 
+rule plot_steps:
+    input:
+        unpack(steps_inputs),
+    output:
+        "figures/figure2.pdf",
+        report("figures/figure2.png", category="DLrSR paper"),
+    log:
+        "logs/figure2.log",
+    conda:
+        ENV
+    params:
+        options=steps_options,
+        code=script_digest("plot_steps"),
+    script:
+        "../../scripts/plot_steps.py"
+
+
+rule plot_convergence:
+    input:
+        **{s: result_file("burgers", s, "dlrsr", SHOWN_SEED) for s in config["scenarios"]},
+    output:
+        "figures/figure3.pdf",
+        report("figures/figure3.png", category="DLrSR paper"),
+    log:
+        "logs/figure3.log",
+    conda:
+        ENV
+    params:
+        code=script_digest("plot_convergence"),
+    script:
+        "../../scripts/plot_convergence.py"
+
+
 rule plot_coefficients:
     input:
         coefficient_results,

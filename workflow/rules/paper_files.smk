@@ -20,11 +20,29 @@ def paper_outputs():
     figures = [n for n, model in COEFFICIENT_MODELS.items() if model in config["models"]]
     if LOW_RANK_MODELS:
         figures.append("1")
+    if "burgers" in config["models"] and "dlrsr" in methods_for("burgers"):
+        solvers = {recipe("burgers", s, "dlrsr").regress["solver"] for s in config["scenarios"]}
+        figures += ["2", "3"] if solvers == {"lrstr"} else []
     return [
         "data/scores.csv",
         *(f"figures/table{table}.md" for table in "12" if table_models(table)),
         *(f"figures/figure{figure}{suffix}" for figure in figures for suffix in FORMATS),
     ]
+
+
+def steps_inputs(_):
+    shown = draw(SHOWN_SCENARIO, SHOWN_SEED)
+    return {
+        "observed": observed_file("burgers", shown),
+        "cleaned": cleaned_file("burgers", shown, recipe("burgers", SHOWN_SCENARIO, "dlrsr")),
+        "library": library_file("burgers", SHOWN_SCENARIO, shown, "dlrsr"),
+        "result": result_file("burgers", SHOWN_SCENARIO, "dlrsr", SHOWN_SEED),
+    }
+
+
+def steps_options(_):
+    options = recipe("burgers", SHOWN_SCENARIO, "dlrsr").regress
+    return {name: value for name, value in options.items() if name != "solver"}
 
 
 def coefficient_results(w):

@@ -1,0 +1,11 @@
+"""Draw Figure 3."""
+
+from _job import job
+
+from pdesift.core.storage import read_result
+from pdesift.showing.figures.convergence import convergence
+from pdesift.showing.figures.style import save
+
+with job(snakemake):
+    results = {scenario: read_result(path) for scenario, path in snakemake.input.items()}
+    save(convergence(results), snakemake.output)
