@@ -14,7 +14,6 @@ from pdesift.core.settings import check_counts, check_numbers
 from pdesift.library.pointwise_layout import PointwiseLibrary
 from pdesift.regression.design import Design
 from pdesift.regression.pointwise_fit import (
-    FLOOR,
     MIN_EXPLAINED,
     PENALTY,
     RIDGE,
@@ -40,7 +39,7 @@ def solve(
     max_iterations: int = 200,
     ridge: float = RIDGE,
     penalty: float = PENALTY,
-    floor: float = FLOOR,
+    floor: float = 1e-3,
     min_explained: float = MIN_EXPLAINED,
 ) -> Result:
     """Take the outliers E2 out of the left-hand side while fitting terms to the rest, X.

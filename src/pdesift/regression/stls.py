@@ -1,4 +1,4 @@
-"""Sequentially thresholded least squares (Brunton, Proctor and Kutz 2016): STRidge with no ridge."""
+"""Sequentially thresholded least squares (Brunton, Proctor and Kutz 2016): no ridge."""
 
 import xarray as xr
 

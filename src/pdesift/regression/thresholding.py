@@ -1,5 +1,7 @@
 """Sequential threshold ridge regression, on single coefficients (STRidge) or groups (SGTR)."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from pdesift.core.settings import check_numbers
@@ -8,6 +10,8 @@ from pdesift.regression.normal_equations import NormalEquations, Support
 THRESHOLD_COUNT = 50
 # The range of the sweep, in lengths of the target.
 THRESHOLD_RANGE = (1e-3, 3.0)
+# A rising threshold drops this share of the terms at a time, or one term.
+DROPPED_SHARE = 0.08
 
 
 class ThresholdRidge:
@@ -37,13 +41,26 @@ class ThresholdRidge:
         return support
 
     def sweep(self) -> list[Support]:
-        """The survivors of each of many log-spaced thresholds."""
+        """The survivors of many log-spaced thresholds, and of one that rises during the fit."""
         low, high = THRESHOLD_RANGE
         if not self.normalize:
             sizes = self.sizes(self.everything)
             high = sizes.max() or 1.0
             low = max(sizes.min(), 1e-12 * high)
-        return [self.support(threshold) for threshold in np.geomspace(low, high, THRESHOLD_COUNT)]
+        return [*map(self.support, np.geomspace(low, high, THRESHOLD_COUNT)), *self._rising()]
+
+    def _rising(self) -> Iterator[Support]:
+        """Drop only the smallest terms before each refit.
+
+        Where columns are nearly dependent, a true term can look small in the first fit, and a
+        fixed threshold loses it for good.
+        """
+        support = self.everything
+        while len(support) > max(len(self.system.forced), 1):
+            by_size = (support[place] for place in np.argsort(self.sizes(support)))
+            free = [index for index in by_size if index not in self.system.forced]
+            dropped = set(free[: max(int(DROPPED_SHARE * len(free)), 1)])
+            yield (support := tuple(index for index in support if index not in dropped))
 
     def sizes(self, support: Support) -> np.ndarray:
         if support not in self._sizes:
