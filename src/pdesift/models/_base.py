@@ -110,7 +110,9 @@ class Model:
         )
         if not (model.step > 0 and 0 <= model.warm_up < 1):
             raise InputError("`step` must be positive, and `warm_up` from 0 to below 1.")
-        if source := model.solver or model.start:
+        if len(model.recorded_coordinates()["t"]) < 2:
+            raise InputError("The data needs two or more times: shorten the `warm_up`.")
+        if model.parameters and (source := model.solver or model.start):
             settings_of(source, model.parameters)
         return model
 

@@ -15,5 +15,6 @@ def method_label(method: str) -> str:
     return METHODS.get(method, method)
 
 
-def scenario_label(scenario: str) -> str:
-    return SCENARIOS.get(scenario, scenario)
+def scenario_label(scenario: str, maths: bool = False) -> str:
+    label = SCENARIOS.get(scenario, scenario)
+    return label.replace(" Ut", " $U_t$").replace(" U", " $U$") if maths else label

@@ -17,7 +17,7 @@ CAPTIONS = {
     "and was scored.",
 }
 LEGEND = (
-    "Ours is the median seed of {count} ({seeds}), with the range over the seeds in brackets.\n"
+    "Ours is the median over the seeds ({seeds}), with their range in brackets.\n"
     "*wrong* marks a failed discovery: not exactly the true terms. It ranks behind any error.\n"
     "docs/workflow.md says where and why we differ from the paper."
 )
@@ -42,7 +42,7 @@ def paper_table(
                 row += [_ours(runs[runs.scenario == scenario]), _published(theirs)]
             rows.append(row + [_share(runs.axis_share.min())] * (number == 2))
     seeds = scores.seed.unique()
-    legend = LEGEND.format(count=len(seeds), seeds=", ".join(map(str, seeds)))
+    legend = LEGEND.format(seeds=", ".join(map(str, seeds)))
     table = markdown_table(header + ["Axis"] * (number == 2), rows)
     return f"{CAPTIONS[number]}\n{legend}\n\n{table}"
 

@@ -22,7 +22,7 @@ def coefficients(model: Model, results: Mapping[str, Result], scenario: str) -> 
     (truth,) = model.truth()
     along = str(truth.varies_along)
     figure = new_figure(4.3)
-    figure.suptitle(f"{model.title}: {scenario_label(scenario)}", fontsize=10)
+    figure.suptitle(f"{model.title}: {scenario_label(scenario, maths=True)}", fontsize=10)
     grid = figure.subplots(2, len(truth.coefficients), squeeze=False, sharex=True)
     for (top, bottom), (term, values) in zip(grid.T, truth.coefficients.items(), strict=True):
         top.plot(truth.coordinate, values, **TRUTH)
@@ -38,9 +38,9 @@ def coefficients(model: Model, results: Mapping[str, Result], scenario: str) -> 
     legend = [Line2D([], [], label=r"truth $\hat\xi$", **TRUTH)]
     for index, (method, result) in enumerate(results.items()):
         (found,), verdict = result.equations, score(result, model)
-        look = _look(method, verdict.right_terms, index)
         points = truth.coordinate if found.coordinate is None else found.coordinate
         assert points is not None
+        look = _look(method, verdict.right_terms, index, len(points))
         (exact,) = model.truth({along: points})
         for (top, bottom), (term, values) in zip(grid.T, exact.coefficients.items(), strict=True):
             ours = np.broadcast_to(np.real(found.coefficients.get(term, 0.0)), points.shape)
@@ -52,13 +52,11 @@ def coefficients(model: Model, results: Mapping[str, Result], scenario: str) -> 
     return figure
 
 
-def _look(method: str, right: bool, index: int) -> dict[str, Any]:
+def _look(method: str, right: bool, index: int, length: int) -> dict[str, Any]:
+    look: dict[str, Any] = {"color": method_colour(method), "linewidth": 1.0}
+    if not right:  # A line through wild values would hide the other methods.
+        crosses = {"marker": "x", "markersize": 2.2, "markeredgewidth": 0.45, "linestyle": "none"}
+        return look | crosses | {"markevery": (index % 2, max(length // 120, 1)), "zorder": 1}
     # Markers at staggered places keep curves apart that lie on one another.
-    look = {
-        "color": method_colour(method),
-        "marker": method_marker(method),
-        "markevery": (0.04 * index, 0.2),
-        "linewidth": 1.0,
-    }
-    failed = {"linestyle": ":", "marker": "x", "alpha": 0.75, "linewidth": 0.8, "zorder": 1}
-    return look if right else look | failed
+    stride = max(length // 6, 1)
+    return look | {"marker": method_marker(method), "markevery": (stride * index // 4, stride)}
