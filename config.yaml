@@ -77,4 +77,67 @@ datasets: {}
 #         regress: {}
 #         <scenario>: {regress: {}}
 # Later entries win. A stage's settings are the keyword arguments of its module.
-settings: {}
+# docs/classic-methods.md explains them, and docs/paper.md says how these were chosen.
+settings:
+  burgers:
+    search: {degree: 3, order: 3}
+    # Without outliers: finite differences, and a high price on calling a cell an outlier.
+    clean: &clean_fourth_order
+      denoise: {sparsity: 10}
+      library: {space: finite_difference, space_degree: 4, time: finite_difference, time_degree: 4}
+    # With outliers: the default, polynomials. A window that is not set is chosen from the data.
+    u: &burgers_outliers {library: {space_width: 18, time_width: 7}}
+    u_ut: *burgers_outliers
+    methods: &constant_methods
+      dlrsr: &dlrsr
+        clean: {regress: {sparsity: 10}}
+      # What a baseline cannot remove stays in its residual. A term then gains less, so it must
+      # cost less, and no share of Ut is asked for.
+      str:
+        regress: {min_explained: 0}
+        u: {regress: {penalty: 0.25}}
+        u_ut: {regress: {penalty: 0.15}}
+      rstr:
+        regress: {min_explained: 0}
+        u_ut: {regress: {penalty: 0.15}}
+  kdv:
+    search: {degree: 2, order: 3}
+    clean: &clean_second_order
+      denoise: {sparsity: 10}
+      library: {space: finite_difference, time: finite_difference}
+    u: &kdv_outliers {library: {space_width: 25}}
+    u_ut: *kdv_outliers
+    methods: *constant_methods
+  nls:
+    search: {degree: 3, order: 3}
+    clean: *clean_second_order
+    # A tighter tolerance takes several times as long, and is no more accurate.
+    u: &nls_outliers {denoise: {tolerance: 1.0e-4}}
+    u_ut: *nls_outliers
+    methods: *constant_methods
+  ks:
+    search: {degree: 5, order: 5}
+    clean: *clean_fourth_order
+    u: &ks_outliers {library: {space_width: 25}}
+    u_ut: *ks_outliers
+    methods:
+      <<: *constant_methods
+      # Without robust PCA, only a lower degree smooths enough.
+      str:
+        regress: {min_explained: 0, ridge: 1.0e-2}
+        u: &ks_raw
+          library: {space_degree: 6, space_width: 20}
+          regress: {penalty: 0.15}
+        u_ut: *ks_raw
+  parametric_burgers: &parametric
+    search: {degree: 3, order: 4}
+    clean: *clean_fourth_order
+    methods:
+      dlrsr: *dlrsr
+      sgtr: &grouped
+        regress: {min_explained: 0, ridge: 1.0e-2}
+        u: {regress: {penalty: 0.25, floor: 1.0e-3}}
+        u_ut: {regress: {penalty: 0.03}}
+      rsgtr: *grouped
+  advection_diffusion: *parametric
+  parametric_ks: *parametric

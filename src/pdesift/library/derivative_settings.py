@@ -11,7 +11,7 @@ from pdesift.core.runs import dims, names
 from pdesift.core.settings import check_counts, check_numbers
 from pdesift.library.derivatives import SCHEMES, Differentiator, local_fit
 
-POLYNOMIAL_DEGREE = {"time": 6, "space": 8}
+POLYNOMIAL_DEGREE = {"time": 6, "space": 10}
 DEFAULT_WIDTH = {"finite_difference": 0, "gaussian": 2, "tikhonov": 2, "spectral": 0}
 
 # The derivative whose steadiness decides a window's width.

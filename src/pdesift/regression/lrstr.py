@@ -35,7 +35,7 @@ def solve(
     growth: float = 1.2,
     warm_up: int = 20,
     refit_every: int = 5,
-    tolerance: float = 1e-5,
+    tolerance: float = 1e-4,
     max_iterations: int = 200,
     ridge: float = RIDGE,
     penalty: float = PENALTY,

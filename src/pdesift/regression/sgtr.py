@@ -8,7 +8,6 @@ from pdesift.regression.pointwise_fit import (
     FLOOR,
     MIN_EXPLAINED,
     PENALTY,
-    RIDGE,
     Fit,
     best_fit,
     solve_each,
@@ -22,7 +21,7 @@ AIC_FLOOR = 1e-5
 def solve(
     library: xr.Dataset,
     *,
-    ridge: float = RIDGE,
+    ridge: float = 1e-3,
     penalty: float | None = None,
     floor: float | None = None,
     min_explained: float = MIN_EXPLAINED,
