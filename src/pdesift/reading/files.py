@@ -1,33 +1,127 @@
 """Read a user's file as a Dataset with named dimensions."""
 
+import math
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
 
 import numpy as np
 import xarray as xr
 
-from pdesift.core import storage
+from pdesift.core.errors import InputError
+from pdesift.core.storage import PathLike
+from pdesift.reading import formats, limits, naming
+from pdesift.reading.arrays import from_arrays
+from pdesift.reading.axes import Variables, find_time, stand_ins, step_keys
+from pdesift.reading.layouts import from_sheets
+from pdesift.reading.masks import may_be_mask
+from pdesift.reading.notes import as_attrs, listed
+from pdesift.reading.roles import main_variable
 
 
 def read(
-    path: storage.PathLike,
+    path: PathLike,
     *,
     var: Sequence[str] | None = None,
     dims: Sequence[str] | None = None,
     spacing: Mapping[str, float] | None = None,
     time: str | None = None,
 ) -> xr.Dataset:
-    """The fields in a netCDF or MATLAB file, ready for `as_runs`."""
-    if not str(path).endswith(".mat"):
-        return storage.read(path)
-    from scipy.io import loadmat
+    """The fields in a file, ready for `as_runs`; `attrs["notes"]` says what was chosen.
 
-    arrays = {k: np.asarray(v) for k, v in loadmat(path, simplify_cells=True).items()}
-    if "xs" in arrays:
-        arrays["x"], arrays["t"] = arrays.pop("xs")
-    coords = {k[0]: v for k, v in arrays.items() if k in ("x", "y", "t", "tt")}
-    size = max(v.size for v in arrays.values())
-    fields = {k: v for k, v in arrays.items() if (k in var if var else v.size == size)}
-    shape = next(iter(fields.values())).shape
-    dims = dims or [next(k for k, v in coords.items() if len(v) == n) for n in shape]
-    coords |= {d: np.arange(n) * spacing[d] for d, n in zip(dims, shape, strict=True) if spacing}
-    return xr.Dataset({k: (dims, v) for k, v in fields.items()}, coords)
+    `var` names the variables to use, `dims` the axes of an array that does not name them, and
+    `time` the time axis. `spacing` maps `t`, `x`, `y`, `z` or an axis's own name to its step.
+    Data past `limits.MAX_VALUES` is left on disk, to be read in pieces.
+    """
+    path = Path(path)
+    form = formats.format_of(path)
+    dims = _checked_dims(dims)
+    notes: list[str] = []
+    with ExitStack() as stack:
+        if formats.holds_tables(form):
+            arrays: Variables = {}
+            data = from_sheets(formats.open_tables(path, form, notes), var, dims, time, notes)
+        else:
+            arrays = formats.open_arrays(path, form, stack)
+            with formats.reading(path, form):
+                data = from_arrays(arrays, var, dims, time, notes)
+        data = _with_axes(_narrowed(data, var), stored_steps(arrays), spacing or {}, time, notes)
+        if sum(variable.size for variable in data.variables.values()) <= limits.MAX_VALUES:
+            with formats.reading(path, form):
+                data.load()
+        else:
+            data.set_close(stack.pop_all().close)
+    data.attrs = as_attrs([f"{path.name}: {notes.pop()}", *notes])
+    return data
+
+
+def _checked_dims(dims: Sequence[str] | None) -> list[str] | None:
+    if not dims:
+        return None
+    names = [name.strip() for name in (dims.split(",") if isinstance(dims, str) else dims)]
+    if not all(names) or len(set(names)) < len(names):
+        raise InputError("--dims needs a different name for each axis, such as --dims x,t.")
+    return names
+
+
+def _narrowed(data: xr.Dataset, var: Sequence[str] | None) -> xr.Dataset:
+    """The variables asked for. Masks and vectors stay as coordinates, for `as_runs` to use."""
+    if not var:
+        return data
+    chosen = naming.choose(var, [str(name) for name in data.data_vars])
+    rest = [name for name in data.data_vars if name not in chosen]
+    kept = [n for n in rest if data[n].ndim == 1 or may_be_mask(str(n), data.variables[n])]
+    return data.set_coords(kept)[chosen]
+
+
+def stored_steps(arrays: Variables) -> dict[str, float]:
+    """Scalars named `dt`, `dx`, `dy` and `dz`, by their letter."""
+    return {
+        naming.leaf(path)[1]: float(variable.values.item())
+        for path, variable in arrays.items()
+        if naming.leaf(path) in ("dt", "dx", "dy", "dz")
+        and variable.size == 1
+        and variable.dtype.kind in "iuf"
+    }
+
+
+def even_coordinate(key: str, step: float, length: int) -> np.ndarray:
+    if not (math.isfinite(step) and step > 0):
+        raise InputError(f"The step d{key} is {step}: give a positive number with --d{key}.")
+    return step * np.arange(length, dtype=float)
+
+
+def _with_axes(
+    data: xr.Dataset,
+    stored: Mapping[str, float],
+    spacing: Mapping[str, float],
+    time: str | None,
+    notes: list[str],
+) -> xr.Dataset:
+    """With time marked, the steps applied, and a last note that sums up the choice."""
+    main = main_variable({str(name): data.variables[name] for name in data.data_vars})
+    variables = {str(name): variable for name, variable in data.variables.items()}
+    renames = stand_ins([str(dim) for dim in variables[main].dims], variables, time)
+    if renames:
+        notes += [f"Took {new} as the coordinate of {old}." for old, new in renames.items()]
+        data = data.swap_dims(renames).drop_vars(renames, errors="ignore")
+    dims = [str(dim) for dim in data[main].dims]
+    time = find_time(dims, {str(name): v for name, v in data.variables.items()}, time)
+    keys = step_keys([dim for dim in dims if data.sizes[dim] > 1], time)
+    if unknown := [key for key in spacing if key not in (*keys, *keys.values())]:
+        options = listed(f"--d{key} for {dim}" for dim, key in keys.items())
+        raise InputError(f"There is no axis for --d{unknown[0]}: use {options}.")
+    for dim, key in keys.items():
+        step = spacing.get(key, spacing.get(dim))
+        if step is not None and dim in data.coords:
+            notes.append(f"Replaced the coordinate {dim} with steps of {step:g}.")
+        elif step is None and dim not in data.coords and (step := stored.get(key)) is not None:
+            notes.append(f"Took the step of {dim} from d{key} = {step:g} in the file.")
+        if step is not None:
+            data = data.assign_coords({dim: even_coordinate(key, step, data.sizes[dim])})
+    if time in data.coords:
+        data[time].attrs["axis"] = "T"
+    axes = ", ".join(f"{dim} ({data.sizes[dim]} points)" for dim in dims)
+    clock = "" if naming.time_rank(time) > 3 else f"; time is {time}"
+    notes.append(f"read {listed(data.data_vars)} on the axes {axes}{clock}.")
+    return data

@@ -1,0 +1,163 @@
+"""Find the fields and their coordinates among the arrays of a file."""
+
+import os
+import re
+from collections.abc import Sequence
+
+import xarray as xr
+
+from pdesift.core.errors import InputError
+from pdesift.reading import naming
+from pdesift.reading.axes import Variables, guess_time
+from pdesift.reading.long_tables import from_columns
+from pdesift.reading.masks import may_be_mask
+from pdesift.reading.matching import coordinate_vectors, match_axes, mesh_axis
+from pdesift.reading.notes import listed
+from pdesift.reading.roles import is_by_product, is_numeric, main_variable
+from pdesift.reading.sources import renamed
+
+
+def from_arrays(
+    arrays: Variables,
+    var: Sequence[str] | None,
+    dims: Sequence[str] | None,
+    time: str | None,
+    notes: list[str],
+) -> xr.Dataset:
+    """The largest field that has coordinates, or those in `var`, with all that shares its axes."""
+    arrays = {path: squeezed(variable) for path, variable in arrays.items()}
+    names = _field_names(arrays)
+    asked = naming.choose(var, names.values()) if var else []
+    asked = [path for name in asked for path in arrays if names[path] == name]
+    main = _main_array({path: arrays[path] for path in asked} or arrays, arrays)
+    nearby = _nearby(main, arrays, asked)
+    if arrays[main].size == 0:
+        raise InputError(f"{main} is empty: check the step that wrote it.")
+    if arrays[main].ndim < 2:
+        columns = {naming.leaf(p): v for p, v in nearby.items() if v.shape == arrays[main].shape}
+        if len(columns) < 3 or arrays[main].ndim == 0:
+            raise InputError(
+                f"{main} has shape {arrays[main].shape}, but a field needs a time axis and a "
+                "space axis: check the export, or choose another array with --var."
+            )
+        return from_columns(columns, var, dims, time, notes)
+    own = [str(dim) for dim in arrays[main].dims]
+    if all(not naming.is_anonymous(dim) or dim in map(naming.leaf, nearby) for dim in own):
+        return _with_named_axes(main, nearby, dims, time, notes)
+
+    others = {path: variable for path, variable in nearby.items() if path not in asked + [main]}
+    shape = arrays[main].shape
+    axes, coords = match_axes(main, arrays[main], others, dims, time, notes)
+    fields, unused = {}, []
+    for path, variable in nearby.items():
+        name = naming.leaf(names[path])
+        if path in others and (path in coords.values() or mesh_axis(path, variable) is not None):
+            continue
+        place = axes if variable.shape == shape else _axes_by_length(variable, axes, shape)
+        wanted = path in asked if asked else variable.ndim == len(shape)
+        if place and (wanted or may_be_mask(name, variable)) and name not in axes:
+            fields[name] = renamed(variable, dict(zip(map(str, variable.dims), place, strict=True)))
+        elif path in asked:
+            raise InputError(
+                f"{name} has shape {variable.shape}, which does not fit the shape {shape} of "
+                f"{main}: leave one of them out of --var."
+            )
+        elif not asked and (place or variable.ndim > 1):
+            unused.append(name)
+    if unused:
+        notes.append(f"Left out {listed(unused)}, of another shape than {names[main]}.")
+    vectors = coordinate_vectors(others, time)
+    return xr.Dataset(
+        fields, {a: (a, vectors[p].values, vectors[p].attrs) for a, p in coords.items()}
+    )
+
+
+def squeezed(variable: xr.Variable) -> xr.Variable:
+    """Without unnamed axes of length one, such as MATLAB gives every vector."""
+    idle = {d: 0 for d, n in variable.sizes.items() if n == 1 and naming.is_anonymous(str(d))}
+    return variable.isel(idle) if idle else variable
+
+
+def _field_names(arrays: Variables) -> dict[str, str]:
+    """The name that each array would have as a field: `U{2}` is `U2`, and `arr_0` is `u`."""
+    spare = iter(name for name in "uvw" if name not in arrays)
+    return {
+        path: next(spare, path)
+        if naming.is_anonymous(path) and variable.ndim > 1
+        else re.sub(r"[{}]", "", path)
+        for path, variable in arrays.items()
+    }
+
+
+def _main_array(candidates: Variables, arrays: Variables) -> str:
+    lengths = {v.size for p, v in arrays.items() if v.ndim == 1 and naming.is_axis(naming.leaf(p))}
+    fields = {
+        path: variable
+        for path, variable in candidates.items()
+        if variable.ndim > 1 and is_numeric(variable) and not is_by_product(path, variable)
+        if mesh_axis(path, variable) is None and variable.dtype != bool
+    }
+    gridded = {path: v for path, v in fields.items() if set(v.shape) - {1} <= lengths}
+    timed = {v.size for p, v in arrays.items() if v.ndim == 1 and naming.time_rank(naming.leaf(p))}
+    gridded = {path: v for path, v in gridded.items() if timed & set(v.shape)}
+    main = main_variable(gridded or fields or candidates)
+    twins = [path for path in fields if naming.leaf(path) == naming.leaf(main)]
+    if len(twins) > 1:
+        raise InputError(
+            f"Several arrays are named {naming.leaf(main)!r}: choose with --var from "
+            f"{listed(twins)}."
+        )
+    return main
+
+
+def _nearby(main: str, arrays: Variables, asked: Sequence[str]) -> dict[str, xr.Variable]:
+    """Of arrays with the same name in several groups, the one that is closest to the field."""
+
+    def closeness(path: str) -> tuple[bool, int, int]:
+        shared = os.path.commonprefix([path.split("/"), main.split("/")])
+        return path in asked, len(shared), -path.count("/")
+
+    closest = {naming.leaf(path): path for path in sorted(arrays, key=closeness)}
+    if hidden := [path for path in asked if path not in closest.values()]:
+        raise InputError(
+            f"Two of the variables are named {naming.leaf(hidden[0])!r}: choose one of them, or "
+            "save them as separate files."
+        )
+    return {path: v for path, v in arrays.items() if closest[naming.leaf(path)] == path}
+
+
+def _axes_by_length(
+    variable: xr.Variable, axes: Sequence[str], shape: tuple[int, ...]
+) -> list[str] | None:
+    """The axes of an array of another shape than the field's, if its lengths tell them."""
+    if variable.ndim > 1 and variable.shape in (shape[1:], shape[:-1]):
+        return list(axes[1:] if variable.shape == shape[1:] else axes[:-1])
+    if len(set(variable.shape)) == variable.ndim and all(
+        shape.count(n) == 1 for n in variable.shape
+    ):
+        return [axes[shape.index(length)] for length in variable.shape]
+    return None
+
+
+def _with_named_axes(
+    main: str, arrays: Variables, dims: Sequence[str] | None, time: str | None, notes: list[str]
+) -> xr.Dataset:
+    sizes = arrays[main].sizes
+    fitting = {
+        naming.leaf(path): variable
+        for path, variable in arrays.items()
+        if variable.ndim and all(sizes.get(dim) == n for dim, n in variable.sizes.items())
+    }
+    if unused := [p for p, v in arrays.items() if v.ndim > 1 and naming.leaf(p) not in fitting]:
+        notes.append(f"Left out {listed(unused)}, on other axes than {main}.")
+    data = xr.Dataset(fitting)
+    data = data.set_coords([n for n, v in fitting.items() if v.encoding.get("is_coordinate")])
+    own = [str(dim) for dim in sizes]
+    if not dims or set(dims) == set(own):
+        return data
+    if time in own or guess_time(own, fitting):
+        notes.append(f"Ignored --dims, since {main} names its axes itself.")
+        return data
+    if len(dims) != len(own):
+        raise InputError(f"{main} has the axes {listed(own)}: name each of them in --dims.")
+    return data.rename(dict(zip(own, dims, strict=True)))

@@ -1,0 +1,141 @@
+"""Read numbers, dates and durations from a table's text, however they are spelled."""
+
+import re
+import warnings
+
+import numpy as np
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+from pdesift.core.errors import InputError
+
+MISSING = (
+    r"(?i:|[-+]?nan|n/?a|<na>|nat|null|none|missing|-+|–|—|\?|\."
+    r"|#(?:n/a|div/0!|value!|ref!|num!|name\?|null!))"
+)
+_DATE = (
+    r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{2}(?:\d\d)?|\d{1,2}/\d{1,2}/\d{1,4}|\d{4}[-/]\d{1,2}[-/]\d"
+    r"|\d{1,2}[- ][A-Za-z]{3,9}\.?[- ]\d{2,4}|[A-Za-z]{3,9}\.? \d{1,2},? \d{4})(?:[T ,].*)?"
+)
+_DURATION = r"(?:\d+ days?,? )?\d+:\d\d:\d\d(?:[.,]\d+)?"
+_NUMBER = r"[-+−(]*\s*(?:[.,]?\d[\d.,'’\s]*(?:[eEdD][-+−]?\d+)?|(?i:inf(?:inity)?))"
+_VALUE = re.compile(rf"{_NUMBER}(?:[-+]{_NUMBER})?[ij]?[-)]?|{_DATE}|{_DURATION}")
+_GROUPED = {
+    ",": r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?",
+    ".": r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?",
+}
+_OTHER_MARK = {",": ".", ".": ","}
+
+
+def is_value(cell: str) -> bool:
+    return bool(_VALUE.fullmatch(cell))
+
+
+def is_label(cell: str) -> bool:
+    return not is_value(cell) and not re.fullmatch(MISSING, cell)
+
+
+def decimal_mark(cells: pd.Series) -> str | None:
+    """The decimal mark, if any cell shows it: `0,5` and `1.234,5` do, `1,234` does not."""
+    numbers = cells[cells.str.fullmatch(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?")]
+    votes = {
+        mark: (
+            numbers.str.fullmatch(rf"[^{mark}]*[{mark}][^.,]*")
+            & ~numbers.str.fullmatch(_GROUPED[mark])
+        ).sum()
+        for mark in ".,"
+    }
+    return max(votes, key=votes.__getitem__) if any(votes.values()) else None
+
+
+def parse_cells(
+    cells: pd.Series, name: str, decimal: str | None = None, place: str = "entry"
+) -> np.ndarray | None:
+    """Numbers, dates or durations; None if the cells are mostly other text.
+
+    The index of `cells` numbers them for messages. `decimal` is the mark that the rest of the
+    table uses.
+    """
+    codes, distinct = pd.factorize(cells.astype(str).fillna(""))
+    text = pd.Series(distinct).str.strip().str.normalize("NFKC")
+    given = text[~text.str.fullmatch(MISSING)]
+    if given.empty:
+        return np.full(len(cells), np.nan)
+
+    def describe(index: int) -> str:
+        return f"{text[index][:40]!r} in {place} {cells.index[(codes == index).argmax()]} of {name}"
+
+    sample = given.iloc[:200]
+    if sample.str.lower().isin(["true", "false"]).all():
+        parsed = given.str.lower().map({"true": 1.0, "false": 0.0})
+    elif sample.str.fullmatch(_DURATION).mean() > 0.5:
+        parsed = pd.to_timedelta(given.str.replace(",", "."), errors="coerce")
+    elif sample.str.fullmatch(_DATE).mean() > 0.5:
+        parsed = _dates(given, describe(given.index[0]))
+    elif sample.map(is_value).mean() >= 0.5:
+        plain = _plain_signs(given)
+        mark = decimal_mark(plain) or decimal
+        if mark is None and (commas := plain.str.fullmatch(r"[-+]?\d+,\d{3}")).any():
+            raise InputError(
+                f"The comma of {describe(commas.idxmax())} may mark decimals or thousands: save "
+                "the numbers with a decimal point and no thousands mark."
+            )
+        parsed = _numbers(plain, mark or ".")
+    else:
+        return None
+    if parsed.isna().any():
+        raise InputError(
+            f"Cannot read {describe(parsed.isna().idxmax())}: correct it, or leave the cell empty."
+        )
+    return parsed.reindex(text.index).to_numpy()[codes]
+
+
+def _plain_signs(cells: pd.Series) -> pd.Series:
+    """Without spaces between thousands, and with `−5`, `(5)` and `5-` as `-5`."""
+    cells = cells.str.replace("−", "-").str.replace(r"(?<=\d)[ '’](?=\d{3})", "", regex=True)
+    return cells.str.replace(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2", regex=True)
+
+
+def _numbers(cells: pd.Series, decimal: str) -> pd.Series:
+    thousands = _OTHER_MARK[decimal]
+    grouped = cells.str.fullmatch(_GROUPED[thousands])
+    cells = cells.mask(grouped, cells[grouped].str.replace(thousands, ""))
+    # Fortran writes its exponents with a D.
+    cells = cells.str.replace(decimal, ".").str.replace(r"(?<=[\d.])[dD]", "e", regex=True)
+    if cells.str.contains(r"[\d.][ij]\)?$").any():
+        return cells.map(_complex).astype(complex)
+    return pd.to_numeric(cells, errors="coerce").astype(float)
+
+
+def _complex(cell: str) -> complex:
+    plain = re.sub(r"i(?=\)?$)", "j", cell.replace(" ", "").replace("+-", "-"))
+    try:
+        number = complex(plain)
+    except ValueError:
+        return np.nan
+    # A missing complex cell, `(nan+0j)`, must not count as unreadable; infinity means missing too.
+    return np.inf if np.isnan(number) else number
+
+
+def _dates(cells: pd.Series, first: str) -> pd.Series:
+    """The dates in UTC, in the one order of day and month that fits them all."""
+
+    def parse(layout: str | None) -> pd.Series:
+        dates = pd.to_datetime(cells, format=layout or "mixed", errors="coerce", utc=True)
+        return dates.dt.tz_localize(None)
+
+    if re.match(r"\d{4}", cells.iloc[0]):
+        dates = parse("ISO8601")
+        return dates if dates.notna().all() else parse(None)
+    with warnings.catch_warnings(action="ignore"):  # pandas warns when it overrules `dayfirst`
+        layouts = [guess_datetime_format(cells.iloc[0], dayfirst=d) for d in (True, False)]
+    readings = sorted(map(parse, layouts), key=lambda dates: dates.isna().sum())
+    elapsed = [dates - dates.min() for dates in readings]
+    # Only differences matter, so the order is of no account within a single day.
+    ambiguous = readings[1].notna().all() and not elapsed[0].equals(elapsed[1])
+    numeric = re.match(r"\d+[-/.]\d", cells.iloc[0])
+    if numeric and (None in layouts or (ambiguous and not re.match(r"\d+\.", cells.iloc[0]))):
+        raise InputError(
+            f"The date {first} may have the day or the month first: write dates as 2024-01-31."
+        )
+    return readings[0]

@@ -1,0 +1,17 @@
+"""How small and how large the data may be. `docs/files.md` lists these limits."""
+
+MIN_POINTS = 12
+MAX_SPACE_DIMS = 3
+MAX_VARIABLES = 12
+
+# Data of more values than this, over all fields and runs, is sampled in blocks...
+MAX_VALUES = 40_000_000
+# ...that together hold about this many.
+SAMPLED_VALUES = 16_000_000
+# The most that is loaded when a sample will not do.
+MAX_WHOLE_VALUES = 250_000_000
+
+# Formats that can only be read at once.
+MAX_ARCHIVE_BYTES = 2_000_000_000
+MAX_TEXT_BYTES = 1_000_000_000
+MAX_SPREADSHEET_BYTES = 100_000_000

@@ -1,0 +1,121 @@
+"""Decide which variables are fields, given inputs, measured rates, masks or by-products."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import xarray as xr
+
+from pdesift.core.errors import InputError
+from pdesift.core.terms import Variable
+from pdesift.reading import naming
+from pdesift.reading.axes import Variables
+from pdesift.reading.limits import MAX_VARIABLES
+from pdesift.reading.masks import may_be_mask
+from pdesift.reading.notes import listed
+
+
+@dataclass(frozen=True)
+class Member:
+    """A variable that goes into the run."""
+
+    variable: xr.Variable
+    role: str
+
+
+def is_numeric(variable: xr.Variable) -> bool:
+    return variable.dtype.kind in "biufc"
+
+
+def is_by_product(name: str, variable: xr.Variable) -> bool:
+    return str(variable.attrs.get("role")) == "diagnostic" or name.endswith("_repaired")
+
+
+def main_variable(variables: Variables) -> str:
+    """The variable whose axes are the run's: the one that has the most, then the largest."""
+    numeric = [name for name, variable in variables.items() if is_numeric(variable)]
+    if not numeric:
+        found = f"only in {listed(variables)}" if variables else "nor any other variable"
+        raise InputError(f"There are no numbers to read, {found}: give a field on a grid.")
+
+    def rank(name: str) -> tuple[bool, int, int, bool]:
+        variable = variables[name]
+        long_axes = sum(length > 1 for length in variable.shape)
+        ordinary = variable.dtype != bool
+        return not is_by_product(name, variable), long_axes, variable.size, ordinary
+
+    return max(numeric, key=rank)
+
+
+def assign_roles(
+    variables: Variables, dims: Sequence[str], asked: bool, notes: list[str]
+) -> dict[str, Member]:
+    """The run's variables by their tidy names. `dims` has time first; `asked` means by `--var`."""
+    members: dict[str, Member] = {}
+    unused = []
+    for name, variable in variables.items():
+        fits = is_numeric(variable) and variable.ndim > 0 and set(variable.dims) <= set(dims)
+        if asked and not fits:
+            raise InputError(
+                f"{name} is not an array of numbers on the axes {listed(dims)}: leave it out of "
+                "--var."
+            )
+        derivative = _as_derivative(name, variables, dims, asked)
+        whole = variable.ndim == len(dims)
+        if not asked and (not fits or is_by_product(name, variable)):
+            unused += [name] * (variable.ndim > 0)
+        elif derivative and whole and derivative.derivative in ((dims[0],), (dims[0],) * 2):
+            members[str(derivative)] = Member(variable, "rate")
+            notes.append(f"Took {name} as the measured time derivative {derivative}.")
+        elif derivative:
+            notes.append(f"Left out {name}: derivatives are computed from {derivative.name}.")
+        else:
+            given = not whole or str(variable.attrs.get("role")) == "input"
+            members[name] = Member(variable, "input" if given else "field")
+    if unused:
+        notes.append(f"Left out {listed(unused)}.")
+    if not any(member.role == "field" for member in members.values()):
+        raise InputError(f"None of {listed(variables)} is a field: name one with --var NAME.")
+    if len(members) > MAX_VARIABLES:
+        raise InputError(
+            f"There are {len(members)} variables, and the limit is {MAX_VARIABLES}: choose from "
+            f"{listed(members)} with --var NAME."
+        )
+    return members
+
+
+def find_masks(variables: Variables, dims: Sequence[str]) -> dict[str, xr.Variable]:
+    """The variables that may say which cells hold data."""
+    return {
+        name: variable
+        for name, variable in variables.items()
+        if may_be_mask(name, variable)
+        and is_numeric(variable)
+        and not is_by_product(name, variable)
+        and variable.ndim > 0
+        and set(variable.dims) <= set(dims)
+    }
+
+
+def _as_derivative(
+    name: str, variables: Variables, dims: Sequence[str], asked: bool
+) -> Variable | None:
+    """What a name such as `u_t`, `uxx`, `dudt`, `d2u_dt2` or `u_dot` says is a derivative."""
+    if len(variables) == 1:
+        return None
+    aliases = {dim.lower(): dim for dim in dims} | {"t": dims[0]} | {dim: dim for dim in dims}
+    axis = "|".join(map(re.escape, sorted(aliases, key=len, reverse=True)))
+    for field in sorted(variables, key=len, reverse=True):
+        if field == name or naming.is_axis(field) and variables[field].ndim < 2:
+            continue
+        own = re.escape(field)
+        if match := re.fullmatch(rf"{own}(_?)((?:_?(?:{axis}))+)", name):
+            along = tuple(aliases[part] for part in re.findall(axis, match[2]))
+            # `ux` may be a velocity component, if the user asks for it.
+            if match[1] or not asked or dims[0] in along:
+                return Variable(field, along)
+        elif match := re.fullmatch(rf"d([2-4]?){own}[_/]?d({axis})\1", name):
+            return Variable(field, (aliases[match[2]],) * int(match[1] or 1))
+        elif match := re.fullmatch(rf"{own}_?(d?)dot", name):
+            return Variable(field, (dims[0],) * (1 + len(match[1])))
+    return None
