@@ -6,6 +6,7 @@ from typing import Any
 # Loaded on first use, so that `pdesift --help` and each workflow job import only what they need.
 _HOMES = {
     "discover": "pdesift.discovery",
+    "discover_density": "pdesift.density.discovery",
     "Discovery": "pdesift.discovery",
     "repair": "pdesift.repairing",
     "read": "pdesift.reading.files",

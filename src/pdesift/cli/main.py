@@ -18,6 +18,7 @@ from pdesift.showing.printable import printable
 COMMANDS = (
     "discover",
     "repair",
+    "density",
     "simulate",
 )
 REFUSED = 2

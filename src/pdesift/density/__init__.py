@@ -1,0 +1,1 @@
+"""From one time series to the equation of its density: a Fokker-Planck equation."""
