@@ -9,6 +9,8 @@ import numpy as np
 from pdesift.core.errors import InputError
 from pdesift.core.settings import check_counts
 
+FEWEST_TIMES = 64
+
 
 @dataclass
 class Cells:
@@ -87,5 +89,6 @@ class Subsampling:
     def _counts(self, times: int, places: int) -> tuple[int, int]:
         if self.points or self.times:
             return min(self.times or times, times), min(self.points or places, places)
-        places = min(places, max(self.max_rows // times, math.isqrt(self.max_rows)))
-        return min(times, self.max_rows // places), places
+        # Space derivatives cost a whole snapshot at each time, so times are given up first.
+        times = min(times, max(self.max_rows // places, min(FEWEST_TIMES, self.max_rows)))
+        return times, min(places, self.max_rows // times)

@@ -36,13 +36,13 @@ class Design:
                 "Every derivative's window holds a missing cell: use the method sift, which "
                 "refills them."
             )
+        self.dtype = np.result_type(*{f.dtype for run in self.factors for f in run.values()})
         self.targets = [
-            np.where(usable, factors[plan.lhs], np.nan)
+            np.where(usable, factors[plan.lhs], np.nan).astype(self.dtype, copy=False)
             for factors, usable in zip(self.factors, self.usable, strict=True)
         ]
         self.coordinate, self.groups = self._groups(library)
         self.group_count = 1 if self.coordinate is None else len(self.coordinate)
-        self.dtype = np.result_type(*self.factors[0].values())
         self._gram: np.ndarray | None = None
         if self.group_count * len(plan.terms) ** 2 > MAX_GRAM_ENTRIES:
             raise InputError(

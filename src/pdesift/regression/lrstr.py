@@ -14,6 +14,7 @@ from pdesift.core.settings import check_counts, check_numbers
 from pdesift.library.pointwise_layout import PointwiseLibrary
 from pdesift.regression.design import Design
 from pdesift.regression.pointwise_fit import (
+    GROUP_RIDGE,
     MIN_EXPLAINED,
     PENALTY,
     RIDGE,
@@ -37,7 +38,7 @@ def solve(
     refit_every: int = 5,
     tolerance: float = 1e-4,
     max_iterations: int = 200,
-    ridge: float = RIDGE,
+    ridge: float | None = None,
     penalty: float = PENALTY,
     floor: float = 1e-3,
     min_explained: float = MIN_EXPLAINED,
@@ -93,7 +94,7 @@ def _iterate(
     refit_every: int,
     tolerance: float,
     max_iterations: int,
-    ridge: float,
+    ridge: float | None,
     penalty: float,
     floor: float,
 ) -> tuple[Fit, list[Splitting]]:
@@ -103,6 +104,8 @@ def _iterate(
             f"LrSTR needs at least {SHORTEST_SIDE} times and places clear of the edges: give more "
             "data, subsample less, or use the method sift."
         )
+    if ridge is None:
+        ridge = RIDGE if design.coordinate is None else GROUP_RIDGE
     splittings = [Splitting(target, sparsity, growth) for target in design.targets]
     pulls = [
         coupling * splitting.weight * np.sqrt(usable.sum()) / splitting.norm

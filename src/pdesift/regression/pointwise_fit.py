@@ -16,6 +16,8 @@ from pdesift.regression.normal_equations import NormalEquations, Support
 
 # The solvers' common defaults.
 RIDGE = 1e-5
+# A group has far fewer rows than the whole, and needs more help.
+GROUP_RIDGE = 1e-3
 PENALTY = 1.0
 FLOOR = 1e-4
 MIN_EXPLAINED = 0.9

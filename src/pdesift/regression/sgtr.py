@@ -6,6 +6,7 @@ from pdesift.core.result import Result
 from pdesift.regression.design import Design
 from pdesift.regression.pointwise_fit import (
     FLOOR,
+    GROUP_RIDGE,
     MIN_EXPLAINED,
     PENALTY,
     Fit,
@@ -21,7 +22,7 @@ AIC_FLOOR = 1e-5
 def solve(
     library: xr.Dataset,
     *,
-    ridge: float = 1e-3,
+    ridge: float = GROUP_RIDGE,
     penalty: float | None = None,
     floor: float | None = None,
     min_explained: float = MIN_EXPLAINED,
