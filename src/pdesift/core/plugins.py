@@ -20,7 +20,7 @@ def available(package: str, attribute: str) -> list[str]:
 
 
 def load(package: str, name: str, attribute: str) -> Any:
-    exists = name.isidentifier() and find_spec(f"{package}.{name}")
+    exists = str(name).isidentifier() and find_spec(f"{package}.{name}")
     if not exists or not hasattr(import_module(f"{package}.{name}"), attribute):
         choices = ", ".join(available(package, attribute))
         raise InputError(f"Unknown name {name!r}: choose one of {choices}.")

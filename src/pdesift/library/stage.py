@@ -12,7 +12,7 @@ from pdesift.core.storage import record, recorded
 
 
 def build_library(
-    runs: Sequence[xr.Dataset], search: Search, form: str, **options: Any
+    runs: Sequence[xr.Dataset], search: Search, /, form: str, **options: Any
 ) -> xr.Dataset:
     """All that a solver needs to know of these cleaned runs, as `library/<form>.py` lays it out."""
     build = load("pdesift.library", form, "build")

@@ -8,7 +8,7 @@ from pdesift.core.plugins import load, settings_of
 from pdesift.core.result import Result
 
 
-def regress(library: xr.Dataset, solver: str, **options: Any) -> Result:
+def regress(library: xr.Dataset, /, solver: str, **options: Any) -> Result:
     """The equations that `regression/<solver>.py` finds in a library."""
     solve = load("pdesift.regression", solver, "solve")
     result: Result = solve(library, **settings_of(solve, options))
