@@ -1,11 +1,9 @@
 """Read numbers, dates and durations from a table's text, however they are spelled."""
 
 import re
-import warnings
 
 import numpy as np
 import pandas as pd
-from pandas.tseries.api import guess_datetime_format
 
 from pdesift.core.errors import InputError
 
@@ -120,22 +118,25 @@ def _complex(cell: str) -> complex:
 def _dates(cells: pd.Series, first: str) -> pd.Series:
     """The dates in UTC, in the one order of day and month that fits them all."""
 
-    def parse(layout: str | None) -> pd.Series:
-        dates = pd.to_datetime(cells, format=layout or "mixed", errors="coerce", utc=True)
-        return dates.dt.tz_localize(None)
+    def parse(texts: pd.Series, layout: str = "ISO8601") -> pd.Series:
+        return pd.to_datetime(texts, format=layout, errors="coerce", utc=True).dt.tz_localize(None)
 
-    if re.match(r"\d{4}", cells.iloc[0]):
-        dates = parse("ISO8601")
-        return dates if dates.notna().all() else parse(None)
-    with warnings.catch_warnings(action="ignore"):  # pandas warns when it overrules `dayfirst`
-        layouts = [guess_datetime_format(cells.iloc[0], dayfirst=d) for d in (True, False)]
-    readings = sorted(map(parse, layouts), key=lambda dates: dates.isna().sum())
+    parts = cells.str.extract(r"^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d\d)\b,?(.*)")
+    if parts.iloc[0].isna().any():
+        dates = parse(cells)
+        return dates if dates.notna().all() else parse(cells, "mixed")
+    one, two, year, clock = (parts[column] for column in parts)
+    short = len(year.iloc[0]) == 2
+    year = year.mask(year.str.len() == 2, np.where(year < "70", "20", "19") + year)
+    orders = ((two, one), (one, two))
+    days = [year + "-" + month.str.zfill(2) + "-" + day.str.zfill(2) for month, day in orders]
+    readings = sorted(map(parse, days), key=lambda dates: dates.isna().sum())
     elapsed = [dates - dates.min() for dates in readings]
-    # Only differences matter, so the order is of no account within a single day.
-    ambiguous = readings[1].notna().all() and not elapsed[0].equals(elapsed[1])
-    numeric = re.match(r"\d+[-/.]\d", cells.iloc[0])
-    if numeric and (None in layouts or (ambiguous and not re.match(r"\d+\.", cells.iloc[0]))):
+    # Only differences matter, so within one day the order does not. With dots the day is first.
+    dotted = bool(re.match(r"\d+\.", cells.iloc[0]))
+    doubtful = readings[1].notna().all() and not elapsed[0].equals(elapsed[1]) and not dotted
+    if doubtful or (short and year.nunique() > max(one.nunique(), 2)):
         raise InputError(
             f"The date {first} may have the day or the month first: write dates as 2024-01-31."
         )
-    return readings[0]
+    return parse(readings[0].dt.strftime("%Y-%m-%d") + clock, "mixed")

@@ -73,9 +73,9 @@ def match_axes(
         placed = _by_length(name, shape, placed, vectors, labels, time, notes)
         axes = _complete(name, shape, [labels[path] if path else None for path in placed], time)
         coords = {axis: path for axis, path in zip(axes, placed, strict=True) if path}
-    for axis, path in coords.items():
-        if naming.leaf(path) != axis:
-            notes.append(f"Took {path} as the coordinate {axis}.")
+    for dim, path in coords.items():
+        if naming.leaf(path) != dim:
+            notes.append(f"Took {path} as the coordinate {dim}.")
     return axes[order], coords
 
 

@@ -66,7 +66,8 @@ def assign_roles(
             unused += [name] * (variable.ndim > 0)
         elif derivative and whole and derivative.derivative in ((dims[0],), (dims[0],) * 2):
             members[str(derivative)] = Member(variable, "rate")
-            notes.append(f"Took {name} as the measured time derivative {derivative}.")
+            if str(variable.attrs.get("role")) != "rate":
+                notes.append(f"Took {name} as the measured time derivative {derivative}.")
         elif derivative:
             notes.append(f"Left out {name}: derivatives are computed from {derivative.name}.")
         else:

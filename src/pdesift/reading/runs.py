@@ -177,7 +177,8 @@ def _settle_roles(runs: Sequence[_Loaded], asked: bool) -> dict[str, str]:
             notes.append(f"Left out {name}, which is constant.")
             del roles[name]
         elif roles[name] == "input" or _is_given(arrays):
-            notes.append(f"Took {name} as a given input, without an equation of its own.")
+            if str(runs[0].source.members[name].variable.attrs.get("role")) != "input":
+                notes.append(f"Took {name} as a given input, without an equation of its own.")
             roles[name] = "input"
     if "field" not in roles.values():
         raise InputError(

@@ -39,6 +39,11 @@ def read_series(
             arrays = named_columns(table, ["t"] if table.body.shape[1] > 1 else [], notes)
             if not table.header and "t" in arrays and not is_monotonic(arrays["t"].values):
                 raise InputError(f"The first column of {path.name} is not time: add a header.")
+            if not _find_clock(arrays, time):
+                arrays = {
+                    key: xr.Variable("row", table.with_gaps(column.values), column.attrs)
+                    for key, column in arrays.items()
+                }
         else:
             arrays = formats.open_arrays(path, form, stack)
         vectors = {
