@@ -43,12 +43,15 @@ def repair(
     if isinstance(data, list | tuple):
         raise InputError("`repair` takes one DataArray, Dataset or file: call it once for each.")
     given, var = opened(data, var, time, dims, spacing), as_list(var)
-    runs = [denoise(run, "repair") for run in as_runs(given, var=var, time=time, whole=True)]
     single = isinstance(given, xr.DataArray)
-    dataset = given.to_dataset(name="u") if single else given
+    dataset = given
+    if single:
+        usable = isinstance(given.name, str) and given.name not in given.coords
+        dataset = given.to_dataset(name=given.name if usable else "u")
+    runs = [denoise(run, "repair") for run in as_runs(dataset, var=var, time=time, whole=True)]
     values: dict[str, np.ndarray] = {}
     marks: dict[str, np.ndarray] = {}
-    for name, cells, tidy, mark in _stored_cells(dataset, runs, var if not single else None, time):
+    for name, cells, tidy, mark in _stored_cells(dataset, runs, var, time):
         stored = dataset[name]
         values.setdefault(name, np.full(stored.shape, np.nan, tidy.dtype)).flat[cells] = tidy
         marks.setdefault(name, np.zeros(stored.shape, bool)).flat[cells] = mark
@@ -59,7 +62,8 @@ def repair(
         variable.attrs = {k: v for k, v in variable.attrs.items() if k not in _STORAGE_ATTRS}
     mask = xr.Dataset({n: (dataset[n].dims, m) for n, m in marks.items()}, cleaned.coords)
     if single:
-        cleaned, mask = cleaned["u"].rename(given.name), mask["u"].rename(given.name)
+        (name,) = values
+        cleaned, mask = cleaned[name].rename(given.name), mask[name].rename(given.name)
     return Repaired(cleaned.assign_attrs(as_attrs(list(notes))), mask)
 
 

@@ -1,6 +1,7 @@
 """Write terms and equations as plain text, LaTeX or HTML. Users' names stay text in each."""
 
 import html
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,12 +24,14 @@ _LATEX_ESCAPES = str.maketrans(
 
 
 def number(value: complex, digits: int = DIGITS) -> str:
-    """In Python's notation; a complex number has brackets unless it is purely imaginary."""
-    if not value.imag:
-        return f"{value.real:.{digits}g}"
-    if not value.real:
-        return f"{value.imag:.{digits}g}j"
-    return f"({value.real:.{digits}g}{value.imag:+.{digits}g}j)"
+    """In Python's notation. The parts of a complex number end at the same decimal place."""
+    real, imag = value.real, value.imag
+    if imag and np.isfinite(value):
+        places = digits - 1 - math.floor(math.log10(abs(value)))
+        real, imag = round(real, places), round(imag, places)
+    if not imag:
+        return f"{real:.{digits}g}"
+    return f"({real:.{digits}g}{imag:+.{digits}g}j)" if real else f"{imag:.{digits}g}j"
 
 
 @dataclass(frozen=True)

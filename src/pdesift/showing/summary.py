@@ -46,7 +46,7 @@ def _range(values: np.ndarray) -> str:
         return "undetermined"
     label, sizes = ("modulus ", abs(values)) if np.iscomplexobj(values) else ("", values)
     low, high, mean = (number(v, 4) for v in (sizes.min(), sizes.max(), values.mean()))
-    return f"{label}{low} to {high}, mean {mean}"
+    return f"mean {mean}" + (", constant" if low == high else f", {label}from {low} to {high}")
 
 
 def percent(share: float) -> str:

@@ -18,7 +18,7 @@ from pdesift.judging.prediction.window import Unpredictable, Window, needed_vari
 # From best to worst. Several runs get the worst of those that could be judged.
 STATUSES = ("not_checked", "inconclusive", "good", "approximate", "poor", "diverged", "ill_posed")
 # The largest error, beyond what noise explains, as a share of the error of predicting no change.
-GOOD, APPROXIMATE = 0.05, 0.3
+GOOD, APPROXIMATE = 0.05, 0.2
 # Noise explains an error of up to this many times the twin's distance.
 DOUBT_MARGIN = 1.5
 # The work of one check, in the units of `stepping`: some ten seconds.
@@ -92,7 +92,7 @@ def _check_run(equations: Sequence[Equation], run: xr.Dataset, budget: Budget) -
     outcome.measures["window"] = {d: [float(p[0]), float(p[-1])] for d, p in window.axes.items()}
     if window.cropped:
         spans = ", ".join(f"{d} from {p[0]:.4g} to {p[-1]:.4g}" for d, p in window.axes.items())
-        outcome.message += f" To bound the run time, the check covers only {spans}."
+        outcome.message += f" The data is large, so the check covers only {spans}."
     return outcome
 
 
@@ -131,14 +131,10 @@ def _judge(forecast: Forecast, time: str, times: np.ndarray) -> RunCheck:
     def at(frame: int | None) -> float | None:
         return None if frame is None else float(times[frame])
 
-    error, baseline, doubt = (
-        float(np.sqrt(np.mean(np.square(series or [0.0]))))
-        for series in (forecast.error, forecast.baseline, forecast.doubt)
-    )
-    excused = DOUBT_MARGIN * doubt
+    error, baseline, doubt = map(_pooled, (forecast.error, forecast.baseline, forecast.doubt))
     # Frame by frame, so that a large doubt late on does not excuse an early error.
-    excess = np.square(forecast.error) - np.square(forecast.doubt) * DOUBT_MARGIN**2
-    ratio = float(np.sqrt(excess.clip(0).mean()) / baseline) if baseline else None
+    excused = _pooled(np.minimum(forecast.error, DOUBT_MARGIN * np.array(forecast.doubt)))
+    ratio = float(np.sqrt(max(0, error**2 - excused**2)) / baseline) if baseline else None
     end = forecast.frames[-1] if forecast.frames else forecast.starts[0]
     failed = forecast.lost or forecast.diverged
     measures = {
@@ -178,11 +174,11 @@ def _judge(forecast: Forecast, time: str, times: np.ndarray) -> RunCheck:
     else:
         status, verdict = "good", "Predicts well"
     message = (
-        f"{verdict}: from {begin} to {times[end]:.4g} the error is {error:.2%} of the data's "
-        f"standard deviation, against {baseline:.2%} for predicting no change."
+        f"{verdict}: from {begin} to {times[end]:.4g} the error is {_percent(error)} of the data's "
+        f"standard deviation, against {_percent(baseline)} for predicting no change."
     )
-    if doubt > 0.1 * error and error > 0.01:
-        message += f" Noise alone would cause about {doubt:.2%}."
+    if excused > 0.3 * error and error > 0.01:
+        message += f" Noise and rounding alone could cause {_percent(excused)}."
     if failed:
         message += f" The forecast holds up to {time} = {times[failed - 1]:.4g}."
     if restarts := len(forecast.starts) - 1:
@@ -193,6 +189,14 @@ def _judge(forecast: Forecast, time: str, times: np.ndarray) -> RunCheck:
     if end < len(times) - 1:
         message += " It ends early to bound the run time."
     return RunCheck(status, message, measures)
+
+
+def _pooled(errors: Any) -> float:
+    return float(np.sqrt(np.mean(np.square(errors)))) if len(errors) else 0.0
+
+
+def _percent(share: float) -> str:
+    return np.format_float_positional(100 * share, 2, fractional=False, trim="-") + "%"
 
 
 def _arrays(

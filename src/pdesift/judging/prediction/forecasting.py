@@ -18,8 +18,10 @@ from pdesift.judging.prediction.window import Window
 
 # A forecast is lost at this error, in standard deviations, or at four times the start's doubt.
 LOST = 0.2
-# The twin explains the loss if it has drifted this share as far, and is still drifting.
+# The twin explains the loss if it has drifted this share as far, provided that the equation
+# amplifies errors: the drift has grown by this factor since the first third of a forecast.
 EXPLAINED_SHARE = 0.2
+DRIFT_GROWTH = 1.5
 # Smoothing and rates are one-sided at the first frames, and poor: this share of them is skipped.
 START_MARGIN = 0.05
 
@@ -76,7 +78,8 @@ def follow(dynamics: Dynamics, twin: Dynamics, window: Window, budget: Budget) -
             if error > max(LOST, 4 * drift[0]):
                 record.lost = record.lost or frame
                 early = max(drift[: 1 + len(drift) // 3])
-                restart = drift[-1] > max(EXPLAINED_SHARE * error, 1.5 * early)
+                amplifies = len(record.starts) > 1 or drift[-1] > DRIFT_GROWTH * early
+                restart = amplifies and drift[-1] > EXPLAINED_SHARE * error
                 blamed = not restart
         record.frames.append(frame)
         record.fields.append(predicted)

@@ -11,6 +11,11 @@ from pdesift.core.runs import spacing
 from pdesift.core.terms import Variable
 
 
+def _reach(order: int) -> int:
+    """Half the width of a sixth-order stencil for a derivative of this order."""
+    return (order + 1) // 2 + 2 if order else 0
+
+
 class Grid:
     """A cell is *free*, to be predicted, if its whole stencil lies in the domain.
 
@@ -25,8 +30,7 @@ class Grid:
         self.steps = {dim: spacing(points) for dim, points in axes.items()}
         orders = [{dim: v.derivative.count(dim) for dim in axes} for v in variables]
         highest = {dim: max(order[dim] for order in orders) for dim in axes}
-        # Half the width of a sixth-order stencil.
-        self.reach = {dim: (n + 1) // 2 + 2 if n else 0 for dim, n in highest.items()}
+        self.reach = {dim: _reach(order) for dim, order in highest.items()}
         sizes = [2 * reach + 1 for reach in self.reach.values()]
         self.free = np.flatnonzero(ndimage.minimum_filter(domain, sizes, mode="constant"))
         mesh = np.meshgrid(*axes.values(), indexing="ij")
@@ -49,7 +53,7 @@ class Grid:
         return self.derivative((dim,) * 2 * reach) * (-(self.steps[dim] ** 2) / 4) ** reach
 
     def _along_axis(self, dim: str, order: int) -> sparse.dia_array:
-        length, reach = len(self.axes[dim]), self.reach[dim] if order else 0
+        length, reach = len(self.axes[dim]), min(self.reach[dim], _reach(order))
         offsets = np.arange(-reach, reach + 1)
         # Weights that are exact for every polynomial that the stencil determines.
         moments = math.factorial(order) * (np.arange(len(offsets)) == order)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.integrate import RK45, Radau
+from scipy.integrate import DOP853, Radau
 
 from pdesift.judging.prediction.dynamics import Dynamics
 from pdesift.judging.prediction.symbol import eigenvalues
@@ -13,12 +13,8 @@ from pdesift.judging.prediction.symbol import eigenvalues
 TOLERANCE = 1e-4
 # A forecast has diverged once it strays this many times as far from the mean as the data does.
 DIVERGED = 10.0
-# By space dimensions: the explicit steps that would cost as much as implicit ones, per frame.
-IMPLICIT_COST = {1: 4, 2: 60}
-# Work is counted in evaluations times unknowns. A call's overhead is worth this many unknowns,
-# and a factorisation this many evaluations, by space dimensions.
+# Work is counted in evaluations times unknowns. A call's overhead is worth this many unknowns.
 CALL_OVERHEAD = 2000
-FACTORISATION_COST = {1: 20, 2: 400}
 
 
 class Diverged(Exception):
@@ -34,7 +30,7 @@ class Budget:
 
 def forecast(dynamics: Dynamics, start: int, budget: Budget) -> Iterator[np.ndarray]:
     """The fields at each frame after `start`, until the budget is spent. May raise `Diverged`."""
-    times, dimensions = dynamics.times, len(dynamics.grid.axes)
+    times = dynamics.times
     states = np.array([dynamics.observed(t) for t in np.quantile(times, np.linspace(0, 1, 9))])
     fields = np.concatenate([dynamics.fields(state) for state in states], axis=1)
     centre = fields.mean(axis=1, keepdims=True)
@@ -42,10 +38,14 @@ def forecast(dynamics: Dynamics, start: int, budget: Budget) -> Iterator[np.ndar
     spread = states.reshape(len(states), dynamics.components, -1).std(axis=(0, 2))
     spread[spread == 0] = spread.max() or 1
 
-    # RK45 is stable up to a step of about 3 over the largest eigenvalue.
-    explicit_steps = np.abs(eigenvalues(dynamics, 0.85)).max() * np.ptp(times) / 3
-    implicit = explicit_steps > IMPLICIT_COST.get(dimensions, np.inf) * len(times)
-    solver = (Radau if implicit else RK45)(
+    unknowns = states.shape[1]
+    evaluation = unknowns + CALL_OVERHEAD
+    factorisation = {1: 10 * evaluation, 2: unknowns**2}.get(len(dynamics.grid.axes), np.inf)
+    # DOP853 takes 12 evaluations a step, and is stable up to a step of 6 over the largest
+    # eigenvalue; unlike RK45, for waves too. Radau takes about one step a frame.
+    explicit_work = 2 * np.abs(eigenvalues(dynamics, 0.85)).max() * np.ptp(times) * evaluation
+    implicit = explicit_work > len(times) * (15 * evaluation + factorisation)
+    solver = (Radau if implicit else DOP853)(
         dynamics.rate,
         times[start],
         dynamics.observed(times[start]),
@@ -57,7 +57,7 @@ def forecast(dynamics: Dynamics, start: int, budget: Budget) -> Iterator[np.ndar
         max_step=4 * np.median(np.diff(times)),
         **({"jac": dynamics.jacobian} if implicit else {}),
     )
-    counted = 0
+    counted, interpolant = 0, None
     for time in times[start + 1 :]:
         while solver.t < time:
             if budget.left <= 0:
@@ -65,13 +65,14 @@ def forecast(dynamics: Dynamics, start: int, budget: Budget) -> Iterator[np.ndar
             _step(solver)
             if not (np.abs(dynamics.fields(solver.y) - centre) <= limit).all():
                 raise Diverged
-            calls = solver.nfev + FACTORISATION_COST.get(dimensions, 0) * solver.nlu
-            budget.left -= (calls - counted) * (solver.n + CALL_OVERHEAD)
-            counted = calls
-        yield dynamics.fields(solver.dense_output()(time))
+            work = solver.nfev * evaluation + (solver.nlu * factorisation if implicit else 0)
+            budget.left -= work - counted
+            counted, interpolant = work, None
+        interpolant = interpolant or solver.dense_output()
+        yield dynamics.fields(interpolant(time))
 
 
-def _step(solver: RK45 | Radau) -> None:
+def _step(solver: DOP853 | Radau) -> None:
     try:
         solver.step()
     except RuntimeError as error:  # A singular Jacobian.

@@ -16,7 +16,7 @@ from pdesift.judging.prediction.smoothing import beam_modes, smooth
 # The most frames, and points along each space axis, by the number of space dimensions.
 LIMITS = {1: (512, 600), 2: (101, 112), 3: (32, 40)}
 # Third and higher derivatives may need implicit steps, which cost more on a plane.
-STIFF_PLANE_LIMITS = (101, 64)
+STIFF_PLANE_LIMITS = (101, 48)
 # Coarser axes are refined to this many points, so that the boundary layer stays a small part.
 FEWEST_POINTS = 32
 FEWEST_SAMPLES = 5

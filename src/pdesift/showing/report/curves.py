@@ -50,7 +50,10 @@ def size_pictures(equations: Sequence[Equation]) -> Iterator[Picture]:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.set_box_aspect(0.5)
         axes.legend()
-    caption = "A true equation shows as a sharp drop, after which more terms gain little."
+    caption = (
+        "A true equation shows as a sharp drop, after which more terms gain little. On the curve, "
+        "a derivative of a power may count as one term, however many it multiplies out to."
+    )
     yield picture(figure, caption)
 
 

@@ -60,7 +60,8 @@ def cut(field: xr.DataArray, frame: int | None = None) -> tuple[dict[Any, Any], 
 def real_parts(name: str, field: xr.DataArray) -> dict[str, Any]:
     """By title, the function that takes each real part. A modulus would hide errors of phase."""
     if np.iscomplexobj(field):
-        return {f"Re {name}": np.real, f"Im {name}": np.imag}
+        # A missing cell is NaN in its real part only; the product spreads that to both.
+        return {f"Re {name}": np.real, f"Im {name}": lambda values: np.real(-1j * values)}
     return {name: np.real}
 
 

@@ -45,11 +45,11 @@ def data_pictures(raw: xr.Dataset, cleaned: xr.Dataset, of_run: str) -> Iterator
             if marks is None:
                 _draw_signed(figure, right, part(before - after), "Removed")
             else:
-                red = ListedColormap(["white", VERMILION])
+                orange = ListedColormap(["white", VERMILION])
                 draw_plane(
-                    right, 1.0 * marks.isel(plane), "Repaired cells", cmap=red, vmin=0, vmax=1
+                    right, 1.0 * marks.isel(plane), "Repaired cells", cmap=orange, vmin=0, vmax=1
                 )
-        last = "what cleaning removed" if marks is None else "the repaired cells in red"
+        last = "what cleaning removed" if marks is None else "the repaired cells in orange"
         caption = f"{name}{of_run}{where}: before and after cleaning, and {last}."
         yield picture(figure, caption + _grey(before + after, "missing"))
 
