@@ -6,8 +6,8 @@ from scipy.signal import savgol_filter
 from support.exact_runs import line, run_of
 
 from pdesift.core.errors import InputError
-from pdesift.library.derivative_settings import differentiator
-from pdesift.library.derivatives import SCHEMES, Differentiator, local_fit
+from pdesift.library.pointwise_form.derivative_settings import differentiator
+from pdesift.library.pointwise_form.derivatives import SCHEMES, Differentiator, local_fit
 
 X = np.linspace(0, 2 * np.pi, 256, endpoint=False)
 

@@ -6,7 +6,7 @@ from pdesift.core import storage
 from pdesift.core.errors import InputError
 from pdesift.core.search import Search
 from pdesift.library.pointwise import time_derivative
-from pdesift.library.pointwise_layout import PointwiseLibrary
+from pdesift.library.pointwise_form.layout import PointwiseLibrary
 from pdesift.library.stage import build_library
 from pdesift.pipeline import run_method
 from pdesift.regression.stage import regress

@@ -20,7 +20,7 @@ from pdesift.core.search import Search
 from pdesift.library.pointwise import time_derivative
 from pdesift.library.stage import build_library
 from pdesift.pipeline import run_method
-from pdesift.regression import design
+from pdesift.regression.least_squares import design
 from pdesift.regression.lrstr import decompose
 from pdesift.regression.stage import regress
 

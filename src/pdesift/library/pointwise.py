@@ -15,10 +15,10 @@ from pdesift.core.runs import dims, names
 from pdesift.core.search import Search
 from pdesift.core.storage import recorded
 from pdesift.core.terms import Factor, Function, Term, Variable
-from pdesift.library.derivative_settings import differentiator
-from pdesift.library.derivatives import Differentiator
-from pdesift.library.pointwise_layout import PointwiseLibrary, Sample
-from pdesift.library.subsampling import Subsampling
+from pdesift.library.pointwise_form.derivative_settings import differentiator
+from pdesift.library.pointwise_form.derivatives import Differentiator
+from pdesift.library.pointwise_form.layout import PointwiseLibrary, Sample
+from pdesift.library.pointwise_form.subsampling import Subsampling
 
 # The regression works on a matrix of this many rows and columns.
 MAX_TERMS = 2500

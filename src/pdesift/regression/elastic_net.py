@@ -8,9 +8,8 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.core.result import Result
 from pdesift.core.settings import check_counts, check_numbers
-from pdesift.regression.design import Design
-from pdesift.regression.normal_equations import NormalEquations, Support
-from pdesift.regression.pointwise_fit import (
+from pdesift.regression.least_squares.design import Design
+from pdesift.regression.least_squares.fit import (
     FLOOR,
     MIN_EXPLAINED,
     PENALTY,
@@ -19,6 +18,7 @@ from pdesift.regression.pointwise_fit import (
     constant_system,
     solve_each,
 )
+from pdesift.regression.least_squares.normal_equations import NormalEquations, Support
 
 MAX_ITERATIONS = 20_000
 # No weight survives a strength of 1, since columns and target have unit length.

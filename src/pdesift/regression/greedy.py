@@ -4,9 +4,8 @@ import xarray as xr
 
 from pdesift.core.result import Result
 from pdesift.core.settings import check_counts, check_numbers
-from pdesift.regression.design import Design
-from pdesift.regression.normal_equations import NormalEquations, Support
-from pdesift.regression.pointwise_fit import (
+from pdesift.regression.least_squares.design import Design
+from pdesift.regression.least_squares.fit import (
     FLOOR,
     MIN_EXPLAINED,
     PENALTY,
@@ -14,6 +13,7 @@ from pdesift.regression.pointwise_fit import (
     best_fit,
     solve_each,
 )
+from pdesift.regression.least_squares.normal_equations import NormalEquations, Support
 
 # A term leaves if that gives back less than this share of what the last one to enter gained.
 BACKWARD_SHARE = 0.5

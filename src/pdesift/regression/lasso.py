@@ -4,7 +4,7 @@ import xarray as xr
 
 from pdesift.core.result import Result
 from pdesift.regression import elastic_net
-from pdesift.regression.pointwise_fit import FLOOR, MIN_EXPLAINED, PENALTY
+from pdesift.regression.least_squares.fit import FLOOR, MIN_EXPLAINED, PENALTY
 
 
 def solve(

@@ -11,9 +11,9 @@ from pdesift.core.plugins import settings_of
 from pdesift.core.progress import track
 from pdesift.core.result import Result
 from pdesift.core.settings import check_counts, check_numbers
-from pdesift.library.pointwise_layout import PointwiseLibrary
-from pdesift.regression.design import Design
-from pdesift.regression.pointwise_fit import (
+from pdesift.library.pointwise_form.layout import PointwiseLibrary
+from pdesift.regression.least_squares.design import Design
+from pdesift.regression.least_squares.fit import (
     GROUP_RIDGE,
     MIN_EXPLAINED,
     PENALTY,
@@ -22,7 +22,7 @@ from pdesift.regression.pointwise_fit import (
     best_fit,
     solve_each,
 )
-from pdesift.regression.thresholding import ThresholdRidge
+from pdesift.regression.least_squares.thresholding import ThresholdRidge
 
 # Rank means nothing in a matrix with fewer times or places than this.
 SHORTEST_SIDE = 5

@@ -3,8 +3,8 @@
 import xarray as xr
 
 from pdesift.core.result import Result
-from pdesift.regression.design import Design
-from pdesift.regression.pointwise_fit import (
+from pdesift.regression.least_squares.design import Design
+from pdesift.regression.least_squares.fit import (
     FLOOR,
     GROUP_RIDGE,
     MIN_EXPLAINED,
@@ -13,7 +13,7 @@ from pdesift.regression.pointwise_fit import (
     best_fit,
     solve_each,
 )
-from pdesift.regression.thresholding import ThresholdRidge
+from pdesift.regression.least_squares.thresholding import ThresholdRidge
 
 # The published loss is N log(RSS/N + AIC_FLOOR) + 2k, for targets of unit length in each group.
 AIC_FLOOR = 1e-5

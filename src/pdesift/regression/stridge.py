@@ -6,9 +6,8 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.core.result import Result
 from pdesift.core.settings import check_counts, check_numbers
-from pdesift.regression.design import Design
-from pdesift.regression.normal_equations import Support
-from pdesift.regression.pointwise_fit import (
+from pdesift.regression.least_squares.design import Design
+from pdesift.regression.least_squares.fit import (
     FLOOR,
     MIN_EXPLAINED,
     PENALTY,
@@ -18,7 +17,8 @@ from pdesift.regression.pointwise_fit import (
     constant_system,
     solve_each,
 )
-from pdesift.regression.thresholding import ThresholdRidge
+from pdesift.regression.least_squares.normal_equations import Support
+from pdesift.regression.least_squares.thresholding import ThresholdRidge
 
 SEARCHES = ("sweep", "holdout")
 TRAINING_SHARE = 0.8

@@ -56,7 +56,7 @@ class Subsampling:
 
     def choose(self, arrays: Sequence[np.ndarray], margins: Sequence[int]) -> Cells:
         """Cells inside the margins, at the times and places where all arrays hold any data."""
-        missing = np.zeros(arrays[0].shape, bool)
+        missing: np.ndarray = np.zeros(arrays[0].shape, bool)
         for array in arrays:
             missing |= np.isnan(array)
         inner = tuple(slice(m, size - m) for m, size in zip(margins, missing.shape, strict=True))

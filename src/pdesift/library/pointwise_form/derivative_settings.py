@@ -9,7 +9,7 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.core.runs import dims, names
 from pdesift.core.settings import check_counts, check_numbers
-from pdesift.library.derivatives import SCHEMES, Differentiator, local_fit
+from pdesift.library.pointwise_form.derivatives import SCHEMES, Differentiator, local_fit
 
 POLYNOMIAL_DEGREE = {"time": 6, "space": 10}
 DEFAULT_WIDTH = {"finite_difference": 0, "gaussian": 2, "tikhonov": 2, "spectral": 0}
@@ -70,10 +70,10 @@ def _width(field: np.ndarray, axis: int, coordinate: np.ndarray, degree: int, or
         widths.append(wider)
     if len(widths) < 3:
         return widths[0]
-    lines = np.moveaxis(field, axis, 0)[..., None]
-    count = lines[0].size
+    lines = np.moveaxis(field, axis, -1)[None]
+    count = field.size // size
     chosen = np.random.default_rng(0).choice(count, min(count, TRIAL_LINES), replace=False)
-    lines = lines[:, *np.unravel_index(chosen, lines.shape[1:])]
+    lines = lines[np.unravel_index(chosen, lines.shape[:-1])].T
     at = np.arange(0, size, max(size // TRIAL_POINTS, 1))
 
     best, least = widths[0], math.inf

@@ -1,4 +1,4 @@
-"""What the solvers of a pointwise library share: choosing among supports, and the result."""
+"""Choose among the sets of terms that a solver tried, and write the result."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -10,9 +10,9 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.core.result import Equation, Result
 from pdesift.core.settings import check_numbers
-from pdesift.library.pointwise_layout import PointwiseLibrary
-from pdesift.regression.design import Design
-from pdesift.regression.normal_equations import NormalEquations, Support
+from pdesift.library.pointwise_form.layout import PointwiseLibrary
+from pdesift.regression.least_squares.design import Design
+from pdesift.regression.least_squares.normal_equations import NormalEquations, Support
 
 # The solvers' common defaults.
 RIDGE = 1e-5

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pdesift.core.settings import check_numbers
-from pdesift.regression.normal_equations import NormalEquations, Support
+from pdesift.regression.least_squares.normal_equations import NormalEquations, Support
 
 THRESHOLD_COUNT = 50
 # The range of the sweep, in lengths of the target.

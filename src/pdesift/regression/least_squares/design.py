@@ -7,8 +7,8 @@ import numpy as np
 from pdesift.core.errors import InputError
 from pdesift.core.search import Candidates
 from pdesift.core.terms import Function, Term, Variable
-from pdesift.library.pointwise_layout import PointwiseLibrary
-from pdesift.regression.normal_equations import NormalEquations, Support
+from pdesift.library.pointwise_form.layout import PointwiseLibrary
+from pdesift.regression.least_squares.normal_equations import NormalEquations, Support
 
 # Entries in a block of the matrix: small enough for the processor's cache.
 BLOCK_ENTRIES = 300_000
