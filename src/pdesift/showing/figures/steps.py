@@ -7,7 +7,7 @@ from matplotlib.figure import Figure, SubFigure
 
 from pdesift.core.result import Equation, Result
 from pdesift.core.terms import Term
-from pdesift.library.pointwise_layout import PointwiseLibrary
+from pdesift.library.pointwise_form.layout import PointwiseLibrary
 from pdesift.showing.figures.style import BLUE, GREY, new_figure, show_field, styled
 from pdesift.showing.notation import LATEX
 
