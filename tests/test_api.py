@@ -43,6 +43,11 @@ def test_data_without_named_axes_is_refused(function, data):
         function(data)
 
 
+def test_options_for_files_are_not_ignored_on_an_array():
+    with pytest.raises(pdesift.InputError, match="for files"):
+        pdesift.discover(CLEAN, spacing={"x": 2.0})
+
+
 @settings(derandomize=True, max_examples=10, deadline=None)
 @given(st.booleans(), st.booleans(), st.booleans(), st.sampled_from([None, "heat", "x"]))
 def test_repair_answers_in_the_layout_that_it_was_given(transposed, flipped, dated, name):

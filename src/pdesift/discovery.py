@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING, Any
 import xarray as xr
 
 from pdesift.core import storage
+from pdesift.core.errors import InputError
 from pdesift.core.result import Result
+from pdesift.core.runs import notes
 from pdesift.core.search import Search
 from pdesift.core.storage import PathLike
 from pdesift.pipeline import Settings, run_method, stage_options
@@ -42,7 +44,7 @@ class Discovery(Result):
         result: Result, runs: Sequence[xr.Dataset], cleaned: Sequence[xr.Dataset]
     ) -> "Discovery":
         """Join a result to its raw and cleaned runs, adding their units and the readers' notes."""
-        read = [note for run in runs for note in json.loads(run.attrs.get("notes", "[]"))]
+        read = [note for run in runs for note in notes(run)]
         own = {f.name: getattr(result, f.name) for f in fields(Result)}
         own["notes"] = list(dict.fromkeys([*read, *result.notes]))
         own["equations"] = with_units(result.equations, runs[0])
@@ -159,6 +161,11 @@ def opened(
 ) -> Any:
     """The data in a file, if `source` is a path; otherwise `source` itself."""
     if not isinstance(source, str | os.PathLike):
+        if dims or spacing:
+            raise InputError(
+                "`dims` and `spacing` are for files. Give an array its axes with "
+                "xarray.DataArray(values, coords={'t': t, 'x': x})."
+            )
         return source
     from pdesift.reading.files import read
 

@@ -1,6 +1,5 @@
 """The Python API's `repair`: sift's cleaner alone, with the outcome in the user's own layout."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ import xarray as xr
 
 from pdesift.cleaning.stage import denoise
 from pdesift.core.errors import InputError
+from pdesift.core.runs import notes
 from pdesift.discovery import Source, as_list, opened
 from pdesift.reading.notes import as_attrs
 from pdesift.reading.runs import as_runs
@@ -56,15 +56,16 @@ def repair(
         values.setdefault(name, np.full(stored.shape, np.nan, tidy.dtype)).flat[cells] = tidy
         marks.setdefault(name, np.zeros(stored.shape, bool)).flat[cells] = mark
 
-    notes = dict.fromkeys(note for run in runs for note in json.loads(run.attrs.get("notes", "[]")))
     cleaned = dataset[list(values)].copy(data=values).drop_encoding()
     for variable in cleaned.data_vars.values():
         variable.attrs = {k: v for k, v in variable.attrs.items() if k not in _STORAGE_ATTRS}
     mask = xr.Dataset({n: (dataset[n].dims, m) for n, m in marks.items()}, cleaned.coords)
-    if single:
-        (name,) = values
-        cleaned, mask = cleaned[name].rename(given.name), mask[name].rename(given.name)
-    return Repaired(cleaned.assign_attrs(as_attrs(list(notes))), mask)
+    remarks = as_attrs(note for run in runs for note in notes(run))
+    if not single:
+        return Repaired(cleaned.assign_attrs(remarks), mask)
+    (name,) = values
+    field = cleaned[name].rename(given.name).assign_attrs(remarks)
+    return Repaired(field, mask[name].rename(given.name))
 
 
 def _stored_cells(

@@ -26,7 +26,7 @@ def as_dataset(result: Result, record: Mapping[str, Any]) -> xr.Dataset:
     """
     terms = list(dict.fromkeys(term for e in result.equations for term in e.coefficients))
     varying = [e for e in result.equations if e.varies_along and e.coordinate is not None]
-    points = np.unique(np.concatenate([np.asarray(e.coordinate) for e in varying] or [[0.0]]))
+    points = np.unique(np.concatenate([np.asarray(e.coordinate) for e in varying] or [np.zeros(1)]))
     coefficient = np.zeros((len(result.equations), len(terms), len(points)), complex)
     stderr = np.full_like(coefficient, np.nan)
     for row, equation in enumerate(result.equations):

@@ -85,7 +85,8 @@ def window_of(run: xr.Dataset, equations: Sequence[Equation]) -> Window:
         str(name): smooth(_filled(values.values, axes[time], domain), modes, rng)
         for name, values in data.data_vars.items()
     }
-    values, doubt = ({n: field[part] for n, field in fields.items()} for part in (0, 1))
+    values = {name: field.values for name, field in fields.items()}
+    doubt = {name: field.doubt for name, field in fields.items()}
     noisy = any(field.noisy for field in fields.values())
     window = Window(axes, values, doubt, domain, measured, cropped, noisy)
     for index, dim in enumerate(space, 1):
@@ -98,7 +99,8 @@ def _where_defined(data: xr.Dataset, equations: Sequence[Equation]) -> xr.Datase
     """Varying coefficients need not reach the ends of their axis."""
     for equation in equations:
         if equation.varies_along and equation.coordinate is not None:
-            finite = np.isfinite([equation.coordinate, *equation.coefficients.values()]).all(axis=0)
+            rows = np.broadcast_arrays(equation.coordinate, *equation.coefficients.values())
+            finite = np.isfinite(rows).all(axis=0)
             if finite.sum() < 2:
                 raise Unpredictable("the varying coefficients are undetermined")
             known = equation.coordinate[finite]
