@@ -39,7 +39,7 @@ def paper_table(
             row = ["" if index else titles[model], method_label(method)]
             for scenario in scenarios:
                 theirs = paper.get((model, method, scenario))
-                row += [_ours(runs[runs.scenario == scenario]), _published(theirs)]
+                row += [error_cell(runs[runs.scenario == scenario]), _published(theirs)]
             rows.append(row + [_share(runs.axis_share.min())] * (number == 2))
     seeds = scores.seed.unique()
     legend = LEGEND.format(seeds=", ".join(map(str, seeds)))
@@ -47,7 +47,7 @@ def paper_table(
     return f"{CAPTIONS[number]}\n{legend}\n\n{table}"
 
 
-def _ours(runs: pd.DataFrame) -> str:
+def error_cell(runs: pd.DataFrame) -> str:
     ranked = runs.sort_values(["right_terms", "error_percent"], ascending=[False, True])
     median, right = ranked.iloc[len(ranked) // 2], ranked[ranked.right_terms].error_percent
     remarks = []
