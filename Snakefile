@@ -6,6 +6,7 @@ ROOT = Path(workflow.basedir)
 
 
 configfile: ROOT / "config.yaml"
+configfile: ROOT / "workflow" / "supplement.yaml"
 
 
 report: "workflow/report.rst"
@@ -33,3 +34,7 @@ include: "workflow/rules/stages.smk"
 include: "workflow/rules/paper.smk"
 include: "workflow/rules/breakdown.smk"
 include: "workflow/rules/datasets.smk"
+include: "workflow/rules/supplement_files.smk"
+include: "workflow/rules/supplement.smk"
+include: "workflow/rules/benchmark_files.smk"
+include: "workflow/rules/benchmarks.smk"

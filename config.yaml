@@ -56,6 +56,34 @@ breakdown:
     outliers: {levels: [0.01, 0.1, 1, 10, 100], fixed: {share: 0.1}}
     noise: {levels: [0.001, 0.01, 0.03, 0.1, 0.3, 1]}
 
+# `snakemake benchmarks` and `snakemake large_benchmarks`: see docs/benchmarks.md.
+benchmarks:
+  peers:
+    methods: [sift, dlrsr]
+    seeds: [0, 1, 2]
+    corruptions:
+      gaussian: {noise: 0.1}
+      outliers: {share: 0.1, outliers: 1}
+    # The models, each with the settings that suit PySINDy best, found by knowing the answer. A
+    # window's half-width is the length of the axis over its number here.
+    pysindy:
+      burgers: {order: 3, windows: {x: 6, t: 6}, threshold: 0.08}
+      kdv: {order: 3, windows: {x: 8, t: 5}, threshold: 0.5}
+      ks: {order: 4, windows: {x: 20, t: 10}, threshold: 0.5}
+  # From src/pdesift/studies/benchmarks/fields.py. The API gets all, the other routes the first.
+  fields: [kdv_burgers, swift_hohenberg]
+  sizes:
+    small: {t: 50, x: 128}
+    usual: {t: 125, x: 400}
+    tenfold: {t: 400, x: 1250}
+  methods:
+    constant: [sift, median_weak, dlrsr, str, rstr, stls, lasso, elastic_net, greedy]
+    varying: [sgtr, rsgtr]
+  large:
+    in_memory: {field: kdv_burgers, points: {t: 1000, x: 2000}}
+    # 4.2 GB, written under data/benchmarks/large/ and removed afterwards.
+    beyond_memory: {points: {t: 500, x: 1024, y: 1024}, cap_gb: 2}
+
 # Your own files, for `snakemake datasets`. Results land in data/datasets/<name>/. For example:
 #   wave_tank:
 #     files: [tank/run1.nc, tank/run2.nc]   # several files are several runs of one system

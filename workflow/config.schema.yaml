@@ -44,6 +44,48 @@ properties:
           properties:
             levels: {type: array, minItems: 1, items: {$ref: "#/$defs/size"}}
             fixed: {$ref: "#/$defs/corruption"}
+  benchmarks:
+    type: object
+    additionalProperties: false
+    properties:
+      peers:
+        type: object
+        additionalProperties: false
+        properties:
+          methods: {$ref: "#/$defs/names", minItems: 1}
+          seeds: {$ref: "#/$defs/seeds"}
+          corruptions: {type: object, additionalProperties: {$ref: "#/$defs/corruption"}}
+          pysindy:
+            type: object
+            additionalProperties:
+              type: object
+              additionalProperties: false
+              required: [order, windows, threshold]
+              properties:
+                order: {type: integer}
+                windows: {type: object, required: [x, t], additionalProperties: {type: number}}
+                threshold: {type: number}
+      fields: {$ref: "#/$defs/names", minItems: 1}
+      sizes: {type: object, additionalProperties: {$ref: "#/$defs/simulation/properties/points"}}
+      methods: {$ref: "#/properties/methods"}
+      large:
+        type: object
+        additionalProperties: false
+        properties:
+          in_memory:
+            type: object
+            additionalProperties: false
+            properties:
+              field: {type: string}
+              points: {$ref: "#/$defs/simulation/properties/points"}
+          beyond_memory:
+            type: object
+            additionalProperties: false
+            properties:
+              points: {$ref: "#/$defs/simulation/properties/points"}
+              cap_gb: {type: number}
+  # supplement.schema.yaml has its keys.
+  supplement: {type: object}
   datasets:
     type: object
     # A name becomes a folder.
