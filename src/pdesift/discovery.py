@@ -15,10 +15,10 @@ import xarray as xr
 from pdesift.core import storage
 from pdesift.core.errors import InputError
 from pdesift.core.result import Result
-from pdesift.core.runs import notes
 from pdesift.core.search import Search
 from pdesift.core.storage import PathLike
 from pdesift.pipeline import Settings, run_method, stage_options
+from pdesift.reading.notes import notes_of
 from pdesift.reading.runs import as_runs
 from pdesift.showing.units import with_units
 
@@ -44,7 +44,7 @@ class Discovery(Result):
         result: Result, runs: Sequence[xr.Dataset], cleaned: Sequence[xr.Dataset]
     ) -> "Discovery":
         """Join a result to its raw and cleaned runs, adding their units and the readers' notes."""
-        read = [note for run in runs for note in notes(run)]
+        read = [note for run in runs for note in notes_of(run)]
         own = {f.name: getattr(result, f.name) for f in fields(Result)}
         own["notes"] = list(dict.fromkeys([*read, *result.notes]))
         own["equations"] = with_units(result.equations, runs[0])

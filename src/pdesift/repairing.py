@@ -8,9 +8,8 @@ import xarray as xr
 
 from pdesift.cleaning.stage import denoise
 from pdesift.core.errors import InputError
-from pdesift.core.runs import notes
 from pdesift.discovery import Source, as_list, opened
-from pdesift.reading.notes import as_attrs
+from pdesift.reading.notes import as_attrs, notes_of
 from pdesift.reading.runs import as_runs
 from pdesift.reading.sources import sources_of
 from pdesift.reading.values import FILL_ATTRS, load
@@ -60,7 +59,7 @@ def repair(
     for variable in cleaned.data_vars.values():
         variable.attrs = {k: v for k, v in variable.attrs.items() if k not in _STORAGE_ATTRS}
     mask = xr.Dataset({n: (dataset[n].dims, m) for n, m in marks.items()}, cleaned.coords)
-    remarks = as_attrs(note for run in runs for note in notes(run))
+    remarks = as_attrs(note for run in runs for note in notes_of(run))
     if not single:
         return Repaired(cleaned.assign_attrs(remarks), mask)
     (name,) = values

@@ -4,7 +4,6 @@ Only the corrupted cells change. Beside each variable u, the output has a mask u
 """
 
 import argparse
-import json
 from functools import partial
 from pathlib import Path
 
@@ -26,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from pdesift.reading.notes import notes_of
     from pdesift.repairing import repair
     from pdesift.showing.data_files import SUFFIXES, write_data
     from pdesift.showing.summary import percent
@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> None:
     cleaned, mask = repair(arguments.file, **options.reading(arguments))
     marks = {f"{name}_repaired": mask[name].assign_attrs(role="diagnostic") for name in mask}
     write_all({path: partial(write_data, cleaned.assign(marks))})
-    for note in json.loads(cleaned.attrs["notes"]):
+    for note in notes_of(cleaned):
         print(printable(note))
     for name, marked in mask.items():
         count, missing = int(marked.sum()), int(cleaned[name].isnull().sum())
