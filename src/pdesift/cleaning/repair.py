@@ -54,19 +54,21 @@ def repair_field(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The repaired array and the mask of the cells that were changed."""
     holes = find_holes(np.isnan(values))
-    repaired, mask = np.empty(values.shape, values.dtype), np.empty(values.shape, bool)
+    repaired, mask = values, np.zeros(values.shape, bool)
     tiles = split(whole(values.shape), tile_counts(values.shape, TILE_CELLS[values.ndim]))
     for tile in track(tiles, "Repairing"):
         wide = tuple(slice(max(s.start - OVERLAP, 0), s.stop + OVERLAP) for s in tile)
-        inner = tuple(
-            slice(s.start - w.start, s.stop - w.start) for s, w in zip(tile, wide, strict=True)
-        )
-        block, flagged = repair_block(
-            np.ascontiguousarray(values[wide]),
+        block = np.ascontiguousarray(values[wide])
+        cells, refills = repair_block(
+            block,
             [coordinate[side] for coordinate, side in zip(coordinates, wide, strict=True)],
-            holes[wide] if holes is not None and holes[wide].any() else None,
+            np.ascontiguousarray(holes[wide]) if holes is not None and holes[wide].any() else None,
         )
-        repaired[tile], mask[tile] = block[inner], flagged[inner]
+        places = np.array(np.unravel_index(cells, block.shape)) + [[side.start] for side in wide]
+        own = ((places >= [[s.start] for s in tile]) & (places < [[s.stop] for s in tile])).all(0)
+        if own.any():
+            repaired = values.copy() if repaired is values else repaired
+            repaired[tuple(places[:, own])], mask[tuple(places[:, own])] = refills[own], True
     return repaired, mask
 
 

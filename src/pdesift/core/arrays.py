@@ -1,5 +1,9 @@
 """Array helpers that work along any axis."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+from math import prod
+
 import numpy as np
 
 
@@ -24,26 +28,39 @@ def apply(matrix: np.ndarray, values: np.ndarray, axis: int) -> np.ndarray:
     return (matrix @ lines).reshape(*before, -1, *after)
 
 
-def window_sum(values: np.ndarray, reach: int, axes: range | list[int] | None = None) -> np.ndarray:
-    """The sum over a box of `reach` cells to each side. Cells near an edge stand in for those past it."""
+def window_sum(values: np.ndarray, reach: int, axes: Sequence[int] | None = None) -> np.ndarray:
+    """The sum over `reach` cells to each side. An edge cell stands in for those past it."""
     for axis in range(values.ndim) if axes is None else axes:
-        total = values.copy()
-        for shift in range(1, min(reach, values.shape[axis] - 1) + 1):
-            part(total, axis, shift)[...] += part(values, axis, None, -shift)
-            part(total, axis, None, -shift)[...] += part(values, axis, shift)
-            part(total, axis, None, shift)[...] += part(values, axis, None, shift)
-            part(total, axis, -shift)[...] += part(values, axis, -shift)
+        length, stride = values.shape[axis], prod(values.shape[axis + 1 :])
+        shifts = np.arange(-reach, reach + 1)
+        total = np.empty(values.shape, values.dtype)
+        if length > 2 * reach:
+            # Shifting the flattened array is faster; the edges, where it wraps, are redone below.
+            flat, count = values.reshape(-1), values.size - 2 * reach * stride
+            inner = total.reshape(-1)[reach * stride :][:count]
+            np.add(flat[:count], flat[stride:][:count], out=inner)
+            for shift in range(2, 2 * reach + 1):
+                inner += flat[shift * stride :][:count]
+        edges = np.r_[: min(reach, length), max(length - reach, 0) : length]
+        near = np.clip(edges[:, None] + shifts, 0, length - 1)
+        total[(slice(None),) * axis + (edges,)] = values.take(near, axis).sum(
+            axis + 1, values.dtype
+        )
         values = total
     return values
 
 
 def sample(values: np.ndarray, count: int = 4000) -> np.ndarray:
     """About `count` values from all over an array, the same cells for every array of its size."""
-    flat = values.reshape(-1)
-    if flat.size <= count:
-        return flat
-    # Steps of the golden ratio never fall into step with the grid.
-    return flat[(np.arange(count) * 0.6180339887498949 % 1 * flat.size).astype(np.intp)]
+    return values.reshape(-1)[scattered(values.size, count)]
+
+
+@lru_cache(maxsize=64)
+def scattered(size: int, count: int) -> np.ndarray:
+    """At most `count` indices below `size`. Steps of the golden ratio never match a grid's."""
+    if size <= count:
+        return np.arange(size)
+    return np.sort((np.arange(count) * 0.6180339887498949 % 1 * size).astype(np.intp))
 
 
 def middle(values: np.ndarray) -> float:

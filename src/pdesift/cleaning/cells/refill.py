@@ -1,5 +1,7 @@
 """Set all flagged cells at once to the values that make the field smoothest."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.linalg import lapack
 from scipy.sparse import coo_array
@@ -7,45 +9,69 @@ from scipy.sparse import coo_array
 from pdesift.cleaning.cells.smoothness import Smoothness
 from pdesift.cleaning.cells.stencil import Stencil
 
-# Steps stop below this share of the local roughness.
-TOLERANCE = 0.02
+# A cell whose couplings to other flagged cells sum to more than this converges slowly on its own.
+TANGLED = 1.25
 MAX_STEPS = 60
 STATS = []
 
 
-def refill(values: np.ndarray, flagged: np.ndarray, model: Smoothness) -> None:
-    """Minimise z'Qz over the flagged cells of `values`, in place, by conjugate gradients.
+class _Part(NamedTuple):
+    """What one axis adds to Q, among the flagged cells: a diagonal, and entries for pairs."""
 
-    A direct solve would fill in badly. The preconditioner solves exactly along each axis, which
-    copes with whole bad lines and with one axis being far smoother than the others.
+    diagonal: np.ndarray
+    first: np.ndarray
+    second: np.ndarray
+    entries: np.ndarray
+
+
+def refill(values: np.ndarray, cells: np.ndarray, model: Smoothness, tolerance: float) -> None:
+    """Minimise z'Qz over these flat indices of `values`, in place, by conjugate gradients.
+
+    `tolerance` is in units of the local roughness. A direct solve would fill in badly. Tangled
+    cells are preconditioned by exact solves along each axis, which copes with patches, with whole
+    bad lines and with one axis being far smoother than the others.
     """
-    cells = np.flatnonzero(flagged)
-    if not len(cells):
+    count = len(cells)
+    if not count:
         return
-    unit = 1 / model.sharpness.reshape(-1)[cells].astype(float)
-    lines = [
-        _Lines(cells, flagged.shape, stencil, weights, unit)
-        for stencil, weights in zip(model.stencils, model.weights, strict=True)
+    unit = 1 / model.sharpness.take(cells).astype(float)
+    number = np.full(values.size, -1, np.int32)
+    number[cells] = np.arange(count)
+    parts = [
+        _part(cells, number, unit, *pair)
+        for pair in zip(model.stencils, model.weights, strict=True)
     ]
-    rows, columns, entries = (
-        np.concatenate(p) for p in zip(*(n.pairs for n in lines), strict=True)
-    )
-    diagonal = sum(line.diagonal for line in lines) + 1e-11
-    coupling = coo_array(
-        (np.tile(entries, 2), (np.r_[rows, columns], np.r_[columns, rows])), (len(cells),) * 2
-    )
-    for line in lines:
-        line.factorise(diagonal)
+    diagonal = sum(p.diagonal for p in parts) + 1e-11
+    first, second, entries = (np.concatenate(each) for each in list(zip(*parts, strict=True))[1:])
+    upper = coo_array((entries, (first, second)), (count, count))
+    lower = upper.T
 
-    residual = -model.gradient.reshape(-1)[cells] * unit
+    strength = np.abs(entries)
+    tangled = np.bincount(first, strength, count) + np.bincount(second, strength, count) > TANGLED
+    linked = (tangled[first] | tangled[second]) & (strength > 0.2)
+    tangled[first[linked]] = tangled[second[linked]] = True
+    lines = (
+        [
+            _Lines(cells, tangled, diagonal, *pair)
+            for pair in zip(model.stencils, parts, strict=True)
+        ]
+        if tangled.any()
+        else []
+    )
+    alone = np.where(tangled, 0, 1 / diagonal)
+
+    residual = -model.gradient.take(cells) * unit
     change, direction, previous = np.zeros_like(residual), np.zeros_like(residual), np.inf
     for _ in range(MAX_STEPS):
-        guess = sum(line.solve(residual) for line in lines)
-        if np.abs(guess).max() < TOLERANCE:
-            break
+        guess = alone * residual
+        for line in lines:
+            guess[line.order] += line.solve(residual[line.order]) / len(lines)
         energy = np.vdot(residual, guess).real
-        direction = guess + energy / previous * direction
-        image = diagonal * direction + coupling @ direction
+        if energy < tolerance**2 * count**0.5:
+            break
+        direction *= energy / previous
+        direction += guess
+        image = diagonal * direction + upper @ direction + lower @ direction
         length = energy / np.vdot(direction, image).real
         change += length * direction
         residual -= length * image
@@ -54,54 +80,46 @@ def refill(values: np.ndarray, flagged: np.ndarray, model: Smoothness) -> None:
     values.reshape(-1)[cells] += change * unit
 
 
+def _part(
+    cells: np.ndarray, number: np.ndarray, unit: np.ndarray, stencil: Stencil, weights: np.ndarray
+) -> _Part:
+    holding = stencil.holding(cells)
+    own = stencil.coefficients(holding).astype(float)
+    weighted = weights.take(holding) * own
+    found = []
+    for gap in range(1, stencil.order + 1):
+        # A pair on two different lines shares only overhanging stencils, so its entry is zero.
+        partner = number.take(cells + gap * stencil.stride, mode="wrap")
+        first = np.flatnonzero(partner >= 0)
+        entries = (weighted[:, first] * stencil.coefficients(holding[:, first], gap)).sum(axis=0)
+        first, entries = first[entries != 0], entries[entries != 0]
+        found.append((first, partner[first], entries * unit[first] * unit[partner[first]]))
+    pairs = (np.concatenate(each) for each in zip(*found, strict=True))
+    return _Part(np.einsum("sn,sn->n", weighted, own) * unit**2, *pairs)
+
+
 class _Lines:
-    """The part of Q from one axis. With the cells taken line by line, it is a banded matrix."""
+    """Q's diagonal and one axis's pairs, among tangled cells. Taken line by line, it is banded."""
 
     def __init__(
         self,
         cells: np.ndarray,
-        shape: tuple[int, ...],
+        tangled: np.ndarray,
+        diagonal: np.ndarray,
         stencil: Stencil,
-        weights: np.ndarray,
-        unit: np.ndarray,
+        part: _Part,
     ) -> None:
-        reach, stride = stencil.order, int(np.prod(shape[stencil.axis + 1 :]))
-        before, within = np.divmod(cells, stride)
-        outer, position = np.divmod(before, stencil.length)
-        key = (outer * stride + within) * stencil.length + position
-        self.order = np.argsort(key, kind="stable")
-        key, position, cells, unit = (a[self.order] for a in (key, position, cells, unit))
-
-        # Stencils that would cross an edge have zero weight, so indices may wrap.
-        back = np.arange(reach + 1)[:, None]
-        table = np.zeros((stencil.length, 2 * reach + 1))
-        table[: stencil.count, : reach + 1] = stencil.table
-        # products[g, s, p]: the stencil that starts s cells before p, at cells p and p + g.
-        start = np.arange(stencil.length) - back
-        products = table[start, back] * table[start, back + back[:, :, None]]
-        weight = weights.reshape(-1)[cells - back * stride]
-
-        self.diagonal = np.empty(len(cells))
-        self.diagonal[self.order] = (weight * products[0][:, position]).sum(axis=0) * unit**2
-        self.band = np.zeros((reach + 1, len(cells)), order="F")
-        found, first = [], np.arange(len(cells) - 1)
-        for k in range(1, reach + 1):
-            first = first[first + k < len(cells)]
-            first = first[key[first + k] - key[first] <= reach]
-            gap = key[first + k] - key[first]
-            entry = np.einsum("sn,ns->n", weight[:, first], products[gap, :, position[first]])
-            entry *= unit[first] * unit[first + k]
-            self.band[k, first] = entry
-            found.append((self.order[first], self.order[first + k], entry))
-        self.pairs = tuple(np.concatenate(p) for p in zip(*found, strict=True))
-
-    def factorise(self, diagonal: np.ndarray) -> None:
-        self.band[0] = diagonal[self.order]
-        self.band, _ = lapack.dpbtrf(self.band, lower=1, overwrite_ab=1)
+        members = np.flatnonzero(tangled)
+        self.order = members[np.argsort(cells[members] % stencil.stride, kind="stable")]
+        rank = np.empty(len(cells), np.intp)
+        rank[self.order] = np.arange(len(members))
+        inside = tangled[part.first] & tangled[part.second]
+        first, second = rank[part.first[inside]], rank[part.second[inside]]
+        band = np.zeros((stencil.order + 1, len(members)), order="F")
+        band[0] = diagonal[self.order]
+        band[second - first, first] = part.entries[inside]
+        self.factor, _ = lapack.dpbtrf(band, lower=1, overwrite_ab=1)
 
     def solve(self, right: np.ndarray) -> np.ndarray:
-        parts = right[self.order].view(float).reshape(len(right), -1)
-        solved, _ = lapack.dpbtrs(self.band, parts, lower=1)
-        result = np.empty_like(right)
-        result[self.order] = np.ascontiguousarray(solved).view(right.dtype)[:, 0]
-        return result
+        solved, _ = lapack.dpbtrs(self.factor, right.view(float).reshape(len(right), -1), lower=1)
+        return np.ascontiguousarray(solved).view(right.dtype)[:, 0]

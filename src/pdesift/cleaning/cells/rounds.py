@@ -1,6 +1,6 @@
 """Repair one block of a field: flag, refill and release cells, at rising orders of smoothness."""
 
-from collections.abc import Sequence
+from math import prod
 
 import numpy as np
 
@@ -8,63 +8,111 @@ from pdesift.cleaning.cells.refill import refill
 from pdesift.cleaning.cells.screen import only_noise, screen
 from pdesift.cleaning.cells.smoothness import Smoothness
 from pdesift.cleaning.cells.stencil import Stencil
-from pdesift.core.arrays import middle, sample
+from pdesift.core.arrays import middle, sample, window_sum
 
 # Pure noise gives a surprise with a standard deviation of about 1.7.
 FLAG_ABOVE = 7.0
 RELEASE_BELOW = 5.0
-MAX_ROUNDS = 14
+# The least jump, as a share of the field's spread, that counts as a front.
+FRONT_JUMP = 0.2
+# Rounds go on until what they newly find is this small a share of the field's energy.
+SETTLED = 1e-8
+MAX_ROUNDS = 10
+# High orders follow a smooth field closely, but amplify noise above this share of its spread.
+NOISY = 1e-2
+SMOOTH_ORDER, NOISY_ORDER = 4, 3
 LOG = []
 
 
 def repair_block(
-    data: np.ndarray, coordinates: Sequence[np.ndarray], holes: np.ndarray | None
+    data: np.ndarray, coordinates: list[np.ndarray], holes: np.ndarray | None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The repaired values and the mask of changed cells. Cells in `holes` are not refilled."""
+    """The flat indices of the cells to change, and their new values. `holes` are not refilled."""
     missing = np.isnan(data)
-    if missing.all() or (not missing.any() and only_noise(data, coordinates)):
-        return data, np.zeros(data.shape, bool)
-    centre = middle(sample(data.real)[~sample(missing)])
-    flagged, guess, spread = screen(data - centre, missing)
-    spread = spread or 1.0
-    measured = (data - centre) / spread
-    values = np.where(flagged, guess / spread, measured)
-    if holes is not None:
-        flagged = flagged & ~holes
+    known = sample(data.real)[~sample(missing)]
+    centre = middle(known)
+    # Single precision halves the work, and is enough once the offset and the units are gone.
+    size = middle(np.abs(known[known != centre] - centre)) or 1.0
+    measured = np.empty(data.shape, np.complex64 if np.iscomplexobj(data) else np.float32)
+    np.subtract(data, centre, out=measured, casting="unsafe")
+    if missing.all() or (not missing.any() and only_noise(measured, coordinates)):
+        return np.empty(0, np.intp), np.empty(0, data.dtype)
+    flagged, guess, spread = screen(measured, missing)
+    spread = spread or size
+    values = np.where(flagged, guess, measured) / spread
+    measured /= spread
+    flagged = flagged if holes is None else flagged & ~holes
 
-    order = 2
+    order, repeated = 2, False
     for _ in range(MAX_ROUNDS):
-        stencils = [Stencil(c, axis, order) for axis, c in enumerate(coordinates)]
-        model = Smoothness(values, stencils, flagged | missing, holes)
-        found = _peaks(model.surprise(), flagged)
-        flagged.flat[found] = True
-        refill(values, flagged, model)
+        stencils = [Stencil(coordinates, axis, order) for axis in range(data.ndim)]
+        model = Smoothness(values, stencils, flagged, holes)
+        surprise = model.surprise()
+        found = _new_outliers(values, model, surprise, flagged)
+        flagged.reshape(-1)[found] = True
+        # At an unchanged order, most refills still stand.
+        cells = np.flatnonzero(
+            flagged & window_sum(flagged & (surprise > 0.5), 2) if repeated else flagged
+        )
+        highest = NOISY_ORDER if model.noise > NOISY else SMOOTH_ORDER
+        refill(values, cells, model, 0.1 if order >= highest else 1.0)
+        news = np.sum(np.abs(values.take(found) - measured.take(found)) ** 2) / data.size
 
-        cells = np.flatnonzero(flagged)
-        change = np.abs(values.take(cells) - measured.take(cells)) * model.sharpness.take(cells)
-        released = cells[change < RELEASE_BELOW]
-        flagged.flat[released] = False
-        values.flat[released] = measured.take(released)
+        change = np.abs(values.take(cells) - measured.take(cells))
+        doubtful = change * model.sharpness.take(cells) < RELEASE_BELOW
+        released = cells[doubtful | _on_front(values, cells, measured, change)]
+        flagged.reshape(-1)[released] = False
+        values.reshape(-1)[released] = measured.take(released)
 
-        LOG.append((order, len(found), len(released), model.noise))
-        highest = _highest_order(model.noise)
-        if order >= highest and len(found) <= 0.002 * len(cells):
+        LOG.append((order, len(found), len(released), model.noise, float(news)))
+        repeated = order >= highest
+        if repeated and news <= SETTLED + 0.01 * model.noise**2:
             break
-        order = min(order + 1, highest)
-    return np.where(flagged, values * spread + centre, data), flagged
+        order += not repeated
+    cells = np.flatnonzero(flagged)
+    return cells, values.take(cells).astype(data.dtype) * spread + centre
 
 
-def _highest_order(noise: float) -> int:
-    """High orders follow a smooth field closely, but amplify its noise."""
-    return 3 if noise > 3e-3 else 4 if noise > 3e-4 else 5 if noise > 3e-5 else 6
-
-
-def _peaks(surprise: np.ndarray, flagged: np.ndarray) -> np.ndarray:
-    """Flat indices of new outliers. An outlier's neighbours are surprising too, but less so."""
+def _new_outliers(
+    values: np.ndarray, model: Smoothness, surprise: np.ndarray, flagged: np.ndarray
+) -> np.ndarray:
+    """Flat indices. An outlier's neighbours are surprising too, and must be told from it."""
     cells = np.flatnonzero((surprise > FLAG_ABOVE) & ~flagged)
     height = surprise.take(cells)
-    keep = np.ones(len(cells), bool)
-    for stride in np.array(surprise.strides) // surprise.itemsize:
-        for shift in (-stride, stride):
-            keep &= height >= surprise.take(cells + shift, mode="clip")
-    return cells[keep]
+    miss = height / model.sharpness.take(cells)
+    # A neighbour lies in some stencil that misses the outlier, and so is small...
+    keep = model.error_bound(cells) > 0.2 * miss
+    cells, height, miss = cells[keep], height[keep], miss[keep]
+    # ...or, in noise, is at least less surprising than the outlier.
+    heights = np.zeros(values.size, np.float32)
+    heights[cells] = height
+    keep = height >= 0.8 * heights.take(_neighbours(cells, values.shape, 1)).max(axis=(0, 1))
+    return cells[keep & ~_on_front(values, cells, values, miss)]
+
+
+def _on_front(
+    values: np.ndarray, cells: np.ndarray, own: np.ndarray, miss: np.ndarray
+) -> np.ndarray:
+    """Which cells lie on an abrupt step, between its two levels. Smoothness says nothing of them."""
+    jumps = np.zeros(len(cells), np.float32)
+    for axis in range(values.ndim):
+        stride = prod(values.shape[axis + 1 :])
+        across = values.take(cells + stride, mode="clip") - values.take(cells - stride, mode="clip")
+        np.maximum(jumps, np.abs(across), out=jumps)
+    result = (jumps > FRONT_JUMP) & (miss > FRONT_JUMP / 10) & (miss < jumps)
+    far_before, before, after, far_after = values.take(_neighbours(cells[result], values.shape, 2))
+    own, jump = own.take(cells[result]), np.abs(after - before)
+    step = (jump > FRONT_JUMP) & (np.abs(far_after - far_before - (after - before)) < 0.3 * jump)
+    detour = np.abs(own - before) + np.abs(own - after) - jump
+    result[result] = step.any(axis=0) & (detour.max(axis=0) < 0.3 * miss[result])
+    return result
+
+
+def _neighbours(cells: np.ndarray, shape: tuple[int, ...], reach: int) -> np.ndarray:
+    """Flat indices, (shift, axis, cell), of the cells in line with each; edges repeat."""
+    shifts = np.array([*range(-reach, 0), *range(1, reach + 1)])[:, None]
+    result = np.empty((len(shifts), len(shape), len(cells)), np.intp)
+    for axis, position in enumerate(np.unravel_index(cells, shape)):
+        moved = np.minimum(np.maximum(position + shifts, 0), shape[axis] - 1) - position
+        result[:, axis] = cells + moved * prod(shape[axis + 1 :])
+    return result

@@ -1,9 +1,8 @@
 """The first look: is anything wrong at all, and which cells are grossly wrong?"""
 
-from collections.abc import Sequence
-
 import numpy as np
 
+from pdesift.cleaning.cells.islands import find_islands
 from pdesift.cleaning.cells.stencil import NORMAL_MEDIAN, Stencil
 from pdesift.core.arrays import middle, part, sample, window_sum
 
@@ -12,12 +11,13 @@ GROSS = 0.05
 PASSES = 4
 
 
-def only_noise(values: np.ndarray, coordinates: Sequence[np.ndarray]) -> bool:
+def only_noise(values: np.ndarray, coordinates: list[np.ndarray]) -> bool:
     """Whether no difference along any axis is larger than Gaussian noise would make it."""
     largest_normal = np.sqrt(2 * np.log(values.size)) + 1.3
-    for axis, coordinate in enumerate(coordinates):
-        sizes = np.abs(Stencil(coordinate, axis, 4).apply(values))
-        if not sizes.max() <= largest_normal * middle(sample(sizes)) / NORMAL_MEDIAN:
+    for axis in range(values.ndim):
+        sizes = np.abs(Stencil(coordinates, axis, 4).apply(values))
+        typical = sample(sizes)
+        if not sizes.max() <= largest_normal * middle(typical[typical > 0]) / NORMAL_MEDIAN:
             return False
     return True
 
@@ -67,16 +67,39 @@ def screen(values: np.ndarray, missing: np.ndarray) -> tuple[np.ndarray, np.ndar
     start = neighbour_mean(values, missing) if missing.any() else values
     guess = median_of_three(start)
     noise = middle(np.abs(sample(start) - sample(guess))[~sample(missing)]) / 0.5
-    flagged = missing
+    bend = _bend(start)
+    islands = find_islands(guess, max(GROSS * _spread(guess), 4 * noise))
+    flagged = missing | islands
+    if islands.any():
+        guess = median_of_three(neighbour_mean(guess, flagged))
     for _ in range(PASSES):
-        spread = float(sample(guess).std())
+        spread = _spread(guess)
+        miss = np.abs(start - guess)
+        # A cell that continues its neighbours smoothly is innocent, however bad the guess.
         before, flagged = (
             flagged,
-            missing | (np.abs(start - guess) > max(GROSS * spread, 4 * noise)),
+            missing | islands | ((miss > max(GROSS * spread, 4 * noise)) & (miss < bend)),
         )
-        crowded = window_sum(flagged.view(np.uint8), 1) > 0.6 * 3**values.ndim
-        if np.count_nonzero(crowded & (flagged != before)) < 0.002 * values.size:
+        packed = window_sum(flagged.view(np.uint8), 2 if values.ndim == 2 else 1)
+        if not (
+            (packed >= (19 if values.ndim == 2 else 0.8 * 3**values.ndim)) & (flagged != before)
+        ).any():
             break
+        crowded = window_sum(flagged.view(np.uint8), 1) > 0.6 * 3**values.ndim
         blank = flagged | (window_sum(crowded.view(np.uint8), 1) > 0.4 * 3**values.ndim)
         guess = median_of_three(neighbour_mean(start, blank))
     return flagged, guess, spread
+
+
+def _bend(values: np.ndarray) -> np.ndarray:
+    """The largest second difference through each cell; unlimited on the edges."""
+    bend = np.zeros(values.shape, values.real.dtype)
+    for axis in range(values.ndim):
+        inner = part(bend, axis, 1, -1)
+        np.maximum(inner, np.abs(np.diff(values, 2, axis)), out=inner)
+        part(bend, axis, 0, 1)[...] = part(bend, axis, -1)[...] = np.inf
+    return 1.5 * bend
+
+
+def _spread(values: np.ndarray) -> float:
+    return float(sample(values).std())

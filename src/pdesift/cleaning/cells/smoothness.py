@@ -9,11 +9,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from pdesift.cleaning.cells.stencil import NORMAL_MEDIAN, Stencil
-from pdesift.core.arrays import middle, part, sample, window_sum
+from pdesift.core.arrays import middle, part, scattered, window_sum
 
-# Differences below this share of the field's spread are treated as rounding.
-PRECISION = 1e-9
-ROOT_MEAN = 0.822  # the mean of sqrt|N(0, 1)|
+# The rounding of single precision, as a share of the field's spread.
+PRECISION = 1e-7
+ROOT_MEAN = 0.883  # the mean of the fourth root of |N(0, 1)|
 
 
 class Smoothness:
@@ -27,49 +27,66 @@ class Smoothness:
         holes: np.ndarray | None,
     ) -> None:
         self.stencils = stencils
-        single = np.complex64 if np.iscomplexobj(values) else np.float32
-        self.gradient = np.zeros(values.shape, single)  # Qz
-        self.diagonal = np.full(values.shape, 1e-6, np.float32)
-        # Per axis, the weight of the stencil that starts at each cell; zero where none fits.
+        self.gradient = np.zeros_like(values)  # Qz
+        diagonal = np.full(values.shape, 1e-6, np.float32)
+        # Per axis: each stencil's weight and size.
         self.weights: list[np.ndarray] = []
-        floors = []
+        self.sizes: list[np.ndarray] = []
+        noises = []
         for stencil in stencils:
-            difference = stencil.apply(values).astype(single)
+            difference = stencil.apply(values)
             size = np.abs(difference)
-            # Refilled cells are smoother than noise, and would drag the floor down.
-            untouched = ~sample(stencil.touches(refilled))
-            if np.count_nonzero(untouched) < 20:
-                untouched[:] = True
-            floor = max(middle(sample(size)[untouched]) / NORMAL_MEDIAN, PRECISION)
-            floors.append(floor / stencil.gain)
-            blocked = None if holes is None else stencil.touches(holes)
-            weights = np.zeros(values.shape, np.float32)
-            weight = part(weights, stencil.axis, 0, stencil.count)
-            weight[...] = _inverse_variance(size, floor, blocked)
-            stencil.spread(weight * difference, self.gradient)
-            stencil.spread(weight, self.diagonal, power=2)
-            self.weights.append(weights)
-        self.noise = min(floors)
-        self.sharpness = np.sqrt(self.diagonal)
+            floor = _floor(size, stencil, refilled)
+            weight = _inverse_variance(size, floor, stencil, holes)
+            difference *= weight
+            stencil.spread(difference, self.gradient)
+            stencil.spread(weight, diagonal, power=2)
+            self.weights.append(weight)
+            self.sizes.append(size)
+            noises.append(floor / stencil.gain)
+        self.noise = min(noises)
+        self.sharpness = np.sqrt(diagonal, out=diagonal)
 
     def surprise(self) -> np.ndarray:
         """Each cell's distance from what the others predict, in units of the local roughness."""
         return np.abs(self.gradient) / self.sharpness
 
+    def error_bound(self, cells: np.ndarray) -> np.ndarray:
+        """How wrong each cell can be, given the smallest difference that holds it."""
+        bounds = []
+        for stencil, size, weight in zip(self.stencils, self.sizes, self.weights, strict=True):
+            holding = stencil.holding(cells)
+            roughness = 0.4 / np.sqrt(weight.take(holding) + 1e-30)
+            bounds.append((size.take(holding) + roughness) / np.abs(stencil.coefficients(holding)))
+        return np.asarray(np.concatenate(bounds).min(axis=0))
 
-def _inverse_variance(size: np.ndarray, floor: float, blocked: np.ndarray | None) -> np.ndarray:
-    """A local mean of square roots is a scale that one outlier hardly moves, but a front does."""
+
+def _floor(size: np.ndarray, stencil: Stencil, refilled: np.ndarray) -> float:
+    """The typical difference. Refilled cells are smoother than noise, so they do not count."""
+    picks = scattered(size.size, 4000)
+    untouched = picks[~stencil.touches(refilled).take(picks)]
+    typical = middle(size.take(untouched if len(untouched) >= 20 else picks)) / NORMAL_MEDIAN
+    return max(typical, PRECISION * stencil.gain)
+
+
+def _inverse_variance(
+    size: np.ndarray, floor: float, stencil: Stencil, holes: np.ndarray | None
+) -> np.ndarray:
+    """A local mean of fourth roots is a scale that one outlier hardly moves, but a front does."""
     root = np.sqrt(size)
+    np.sqrt(root, out=root)
+    stencil.overhanging(root)[...] = part(root, stencil.axis, stencil.count - 1, stencil.count)
     cells: float | np.ndarray = 5.0**size.ndim
-    if blocked is not None:
+    if holes is not None:
+        blocked = stencil.touches(holes)
         root[blocked] = 0
         cells = np.maximum(window_sum((~blocked).astype(np.float32), 2), 1)
-    scale = window_sum(root, 2)
-    scale *= 1 / (ROOT_MEAN * cells)
-    np.maximum(scale, floor**0.5, out=scale)
-    scale *= scale
-    scale *= scale
-    weight = np.reciprocal(scale, out=scale)
-    if blocked is not None:
+    weight = window_sum(root, 2)
+    np.maximum(weight, ROOT_MEAN * cells * floor**0.25, out=weight)
+    np.divide(ROOT_MEAN * cells, weight, out=weight)
+    for _ in range(3):
+        weight *= weight
+    stencil.overhanging(weight)[...] = 0
+    if holes is not None:
         weight[blocked] = 0
     return weight

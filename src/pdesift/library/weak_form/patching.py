@@ -68,14 +68,14 @@ def _evenly(values: np.ndarray, box: Box, coordinates: Sequence[np.ndarray]) -> 
 
 def _coarse_tiles(
     fields: dict[str, np.ndarray], spans: Sequence[tuple[float, float]], vary: int | None
-) -> Iterator[tuple[dict[str, np.ndarray], list[list[float]], int, float]]:
+) -> Iterator[tuple[dict[str, np.ndarray], list[list[float]], int, list[float]]]:
     shape = next(iter(fields.values())).shape
-    points, noise = [], 1.0
+    points, noise = [], []
     for axis, length in enumerate(shape):
         needs, levels = zip(*(resolution(values, axis) for values in fields.values()), strict=True)
         wanted = max(*needs, VARYING_POINTS if axis == vary else 0)
         points.append(wanted if length >= 1.4 * wanted else length)
-        noise = min(noise, max(levels))
+        noise.append(max(levels))
     counts = tile_counts(points, MAX_CELLS, MAX_SIDE)
     for tile in track(split(tuple(slice(0, n) for n in shape), counts), "Integrating"):
         coarse = {name: values[tile] for name, values in fields.items()}
@@ -91,12 +91,12 @@ def _coarse_tiles(
 
 
 def _tapers(
-    shape: Sequence[int], orders: Sequence[int], noise: float, vary: int | None
+    shape: Sequence[int], orders: Sequence[int], noise: Sequence[float], vary: int | None
 ) -> list[Axis]:
     """Precise data needs smooth tapers; noisy data gains more from the cells near its edges."""
-    extra = int(np.clip(-2 * np.log10(noise + 1e-12) - 2, 0, 6))
     axes = []
     for index, (length, order) in enumerate(zip(shape, orders, strict=True)):
+        extra = int(min(max(-2 * np.log10(noise[index] + 1e-12) - 2, 0), 6))
         smoothness = max(order + 1, 2) + extra
         share = RAMP_SHARE["time" if index in (0, vary) else "space"]
         ramp = min(max(2 * smoothness + 2, round(share * length)), length // 2)

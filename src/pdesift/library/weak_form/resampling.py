@@ -10,7 +10,7 @@ import numpy as np
 from scipy.interpolate import BSpline
 from scipy.sparse import csr_array
 
-from pdesift.core.arrays import apply, middle
+from pdesift.core.arrays import apply, middle, scattered
 
 DEGREE = 7
 MIN_POINTS = 64
@@ -25,8 +25,7 @@ def resolution(values: np.ndarray, axis: int) -> tuple[int, float]:
     """How many points along an axis resolve all that is above the noise, and the noise's share."""
     length = values.shape[axis]
     lines = np.moveaxis(values, axis, -1)
-    picks = np.arange(LINES) * 0.6180339887498949 % 1 * (values.size // length)
-    lines = lines[np.unravel_index(np.unique(picks.astype(int)), lines.shape[:-1])]
+    lines = lines[np.unravel_index(scattered(values.size // length, LINES), lines.shape[:-1])]
     if np.iscomplexobj(lines):
         lines = np.concatenate([lines.real, lines.imag])
     window = np.sin(np.pi * (np.arange(length) + 0.5) / length) ** 4

@@ -40,9 +40,7 @@ def noise_spectrum(power: np.ndarray) -> np.ndarray:
     bands = []
     for length in power.shape:
         frequency = np.abs(np.fft.fftfreq(length))
-        bands.append(
-            (frequency >= NOISE_BAND[0]) & (frequency <= max(NOISE_BAND[1], 0.5 - 1 / length))
-        )
+        bands.append((frequency >= NOISE_BAND[0]) & (frequency <= NOISE_BAND[1]))
     # The median of an exponential distribution is ln 2 times its mean.
     slabs = [power.compress(band, axis) / np.log(2) for axis, band in enumerate(bands)]
     level = max(min(middle(sample(slab)) for slab in slabs), ROUNDING * power.max(), 1e-300)
@@ -52,7 +50,8 @@ def noise_spectrum(power: np.ndarray) -> np.ndarray:
         local = np.partition(slab, count // 2, axis).take([count // 2], axis)
         local = _neighbourhood(local) / 3**power.ndim
         np.maximum(noise, np.where(local > 3 * level, local, 0), out=noise)
-    return noise
+    # The taper leaks a little of the signal's band into quiet modes, which must not outweigh it.
+    return np.maximum(noise, 0.3 * np.vdot(noise, power) / max(power.sum(), 1e-300))
 
 
 def choose_modes(

@@ -13,7 +13,7 @@ from math import comb, prod
 
 import numpy as np
 
-from pdesift.core.arrays import sample
+from pdesift.core.arrays import scattered
 from pdesift.core.terms import Term
 from pdesift.library.weak_form.calculus import add, partial_derivative, total_derivative
 from pdesift.library.weak_form.candidates import Flux
@@ -77,7 +77,7 @@ class PatchNoise:
     def __init__(self, patch: Patch, fluxes: Sequence[Flux]) -> None:
         self.patch = patch
         self.table = _table(tuple(fluxes), patch.directions, patch.dims)
-        cells = sample(np.arange(prod(patch.shape)), SAMPLES)
+        cells = scattered(prod(patch.shape), SAMPLES)
         self.cells = np.unravel_index(cells, patch.shape)
         weight = prod(axis.taper[cell] for axis, cell in zip(patch.axes, self.cells, strict=True))
         weight = weight / np.linalg.norm(weight)
