@@ -172,6 +172,31 @@ def test_dims_does_not_overrule_named_axes(tmp_path):
     np.testing.assert_array_equal(run["u"], U)
 
 
+def test_a_long_table_as_one_matrix(tmp_path):
+    path = saved(tmp_path, table=long_table(U).values)
+    assert_same(tidy(path, dims=["t", "x"])["u"], U)
+
+
+def test_fill_values_and_coordinates_in_unusual_places(tmp_path):
+    expected = U.where(U < 2)
+    assert_same(tidy(saved(tmp_path, **arrays(expected.fillna(-5)), nodata=-5))["u"], expected)
+    packing = {"u": {"dtype": "i2", "scale_factor": 1e-3, "_FillValue": -32768}}
+    bounded = expected.fillna(9).assign_attrs(valid_range=np.int16([-4000, 4000]))
+    bounded.to_netcdf(tmp_path / "a.nc", encoding=packing)
+    assert_same(tidy(tmp_path / "a.nc")["u"], expected, 1e-3)
+    with h5py.File(tmp_path / "a.h5", "w") as file:
+        file["u"] = expected.fillna(9).values
+        file["u"].attrs.update(t=T, x=X, valid_max=4.0)
+    assert_same(tidy(tmp_path / "a.h5")["u"], expected)
+
+
+def test_a_stack_of_components(tmp_path):
+    path = saved(tmp_path, u=np.stack([U, U**2], axis=-1), t=T, x=X)
+    with pytest.raises(InputError, match="'component' or 'run'"):
+        tidy(path)
+    assert_same(tidy(path, dims=["t", "x", "component"])["u2"], U**2)
+
+
 def test_a_stack_of_runs(tmp_path):
     path = saved(tmp_path, u=np.stack([U, 2 * U, 3 * U]), t=T, x=X)
     runs = as_runs(read(path, dims=["run", "t", "x"]))

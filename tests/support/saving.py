@@ -98,6 +98,14 @@ def _meshgrid(u, path):
     scipy.io.savemat(path, {"u": u.values, "X": x, "T": t})
 
 
+def _frames(u, path):
+    contents = {}
+    for index, frame in enumerate(u):
+        contents |= {f"step{5 * index}/{name}": v for name, v in arrays(frame).items()}
+        contents[f"step{5 * index}/t"] = float(frame.t)
+    save_hdf5(path, contents)
+
+
 def _wide(u):
     return u.to_pandas()
 
@@ -133,6 +141,11 @@ FORMATS = {
     "unnamed.npz": lambda u, path: np.savez(path, u.values, u.x.values, u.t.values),
     "columns.npz": lambda u, path: np.savez(path, **long_table(u)),
     "records.npy": lambda u, path: np.save(path, long_table(u).to_records(index=False)),
+    "frames.mat": lambda u, path: scipy.io.savemat(path, arrays(u) | {"u": cell(*u.values)}),
+    "frames.h5": _frames,
+    "text_dates.h5": lambda u, path: save_hdf5(
+        path, arrays(u) | {"t": _dated(u).t.values.astype("S")}
+    ),
     "bare.npy": _bare(np.save),
     "bare.txt": _bare(np.savetxt),
     "long.csv": _text(str),

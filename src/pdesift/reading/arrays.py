@@ -9,12 +9,15 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.reading import naming
 from pdesift.reading.axes import Variables, guess_time
-from pdesift.reading.long_tables import from_columns
+from pdesift.reading.frames import join_frames
+from pdesift.reading.limits import MIN_POINTS
+from pdesift.reading.long_tables import column_names, from_columns
 from pdesift.reading.masks import may_be_mask
 from pdesift.reading.matching import coordinate_vectors, match_axes, mesh_axis
 from pdesift.reading.notes import listed
 from pdesift.reading.roles import is_by_product, is_numeric, main_variable
 from pdesift.reading.sources import renamed
+from pdesift.reading.values import FILL_ATTRS
 
 
 def from_arrays(
@@ -25,7 +28,7 @@ def from_arrays(
     notes: list[str],
 ) -> xr.Dataset:
     """The largest field that has coordinates, or those in `var`, with all that shares its axes."""
-    arrays = {path: squeezed(variable) for path, variable in arrays.items()}
+    arrays = {path: squeezed(variable) for path, variable in join_frames(arrays, notes).items()}
     names = _field_names(arrays)
     asked = naming.choose(var, names.values()) if var else []
     asked = [path for name in asked for path in arrays if names[path] == name]
@@ -44,6 +47,14 @@ def from_arrays(
     own = [str(dim) for dim in arrays[main].dims]
     if all(not naming.is_anonymous(dim) or dim in map(naming.leaf, nearby) for dim in own):
         return _with_named_axes(main, nearby, dims, time, notes)
+
+    if arrays[main].ndim == 2 and dims and len(dims) < min(arrays[main].shape) < MIN_POINTS:
+        rows = sorted([arrays[main].values, arrays[main].values.T], key=len)[0]
+        notes.append(f"Took {main} as a table that starts with the columns {listed(dims)}.")
+        labelled = zip(column_names(dims, len(rows)), rows, strict=True)
+        return from_columns(
+            {n: xr.Variable("row", v) for n, v in labelled}, None, dims, time, notes
+        )
 
     others = {path: variable for path, variable in nearby.items() if path not in asked + [main]}
     shape = arrays[main].shape
@@ -66,6 +77,9 @@ def from_arrays(
             unused.append(name)
     if unused:
         notes.append(f"Left out {listed(unused)}, of another shape than {names[main]}.")
+    fills = [v.values for p, v in others.items() if naming.leaf(p) in FILL_ATTRS and not v.ndim]
+    for variable in fields.values() if fills else ():
+        variable.attrs.setdefault("missing_value", fills)
     vectors = coordinate_vectors(others, time)
     return xr.Dataset(
         fields, {a: (a, vectors[p].values, vectors[p].attrs) for a, p in coords.items()}

@@ -15,12 +15,18 @@ import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.reading import limits
+from pdesift.reading.naming import leaf, time_rank
 
 Arrays = dict[str, xr.Variable]
 
 
 def unnamed(values: Any, attrs: Mapping[str, Any] | None = None) -> xr.Variable:
     return xr.Variable([f"dim_{axis}" for axis in range(len(values.shape))], values, attrs)
+
+
+def is_text_time(path: str, array: Any) -> bool:
+    """Text is of no use here, except for dates in a vector that is named like time."""
+    return array.dtype.kind in "OSU" and array.ndim == 1 and time_rank(leaf(path)) > 1
 
 
 def check_size(path: Path, size: int, limit: int) -> None:
@@ -43,7 +49,7 @@ def open_netcdf(path: Path, stack: ExitStack) -> Arrays:
             if name in data.coords:
                 variable.encoding["is_coordinate"] = True
             arrays[f"{group}/{name}".lstrip("/")] = variable
-        arrays = scalar_attributes(data.attrs) | arrays
+        arrays = grid_attributes(data.attrs) | arrays
     with path.open("rb") as file:
         classic = file.read(3) == b"CDF"
     # The netCDF library reads zeros past the end of a classic file, without an error.
@@ -53,10 +59,11 @@ def open_netcdf(path: Path, stack: ExitStack) -> Arrays:
     return arrays
 
 
-def scalar_attributes(attrs: Mapping[Any, Any]) -> Arrays:
-    """Steps such as `dx` are as often attributes as variables."""
-    steps = {key: np.asarray(attrs[key]) for key in ("dt", "dx", "dy", "dz") if key in attrs}
-    return {key: unnamed(step.reshape(())) for key, step in steps.items() if step.size == 1}
+def grid_attributes(attrs: Mapping[Any, Any]) -> Arrays:
+    """Steps such as `dx`, and even whole coordinates, are as often attributes as variables."""
+    keys = ("dt", "dx", "dy", "dz", "t", "time", "x", "y", "z")
+    found = {key: np.squeeze(attrs[key]) for key in keys if key in attrs}
+    return {key: unnamed(values) for key, values in found.items() if values.dtype.kind in "iuf"}
 
 
 def open_matlab(path: Path, stack: ExitStack) -> Arrays:
@@ -82,13 +89,14 @@ def open_hdf5(path: Path, stack: ExitStack) -> Arrays:
     file = stack.enter_context(h5py.File(path, "r"))
     arrays = dict(arrays_in("", file))
     for attrs in (file.attrs, *(variable.attrs for variable in arrays.values())):
-        arrays = scalar_attributes(attrs) | arrays
+        arrays = grid_attributes(attrs) | arrays
     return arrays
 
 
 def open_numpy(path: Path, stack: ExitStack) -> Arrays:
     contents = np.load(path, mmap_mode="r", allow_pickle=False)
     if isinstance(contents, np.ndarray):
+        contents = np.array(contents) if contents.size <= limits.MAX_VALUES else contents
         return dict(_flatten("", contents) if contents.dtype.names else _flatten("u", contents))
     with contents:
         unpacked = sum(entry.file_size for entry in contents.zip.infolist())
@@ -117,5 +125,5 @@ def _flatten(name: str, value: Any) -> Iterator[tuple[str, xr.Variable]]:
         items = list(value if isinstance(value, list) else value.ravel(order="F"))
         for number, item in enumerate(items, start=1):
             yield from _flatten(f"{name}{{{number}}}" if len(items) > 1 else name, item)
-    elif (array := np.asarray(value)).dtype.kind in "biufcmM":
+    elif (array := np.asarray(value)).dtype.kind in "biufcmM" or is_text_time(name, array):
         yield name, unnamed(array)

@@ -9,6 +9,7 @@ import xarray as xr
 from xarray.backends import BackendArray
 from xarray.core import indexing
 
+from pdesift.reading.containers import is_text_time
 from pdesift.reading.naming import leaf
 
 # Links can form a loop.
@@ -56,7 +57,7 @@ def arrays_in(name: str, node: Any, depth: int = 0) -> Iterator[tuple[str, xr.Va
                 yield f"{name}/{column}", _variable(node, column)
     elif _plain(node.attrs.get("MATLAB_class")) in ("char", "string"):
         return
-    elif node.dtype.names or node.dtype.kind in "biufc":
+    elif node.dtype.names or node.dtype.kind in "biufc" or is_text_time(name, node):
         yield name, _variable(node)
 
 
@@ -64,7 +65,7 @@ def _variable(dataset: h5py.Dataset, column: str | None = None) -> xr.Variable:
     attrs = {key: _plain(value) for key, value in dataset.attrs.items()}
     if "unit" in attrs:
         attrs.setdefault("units", attrs["unit"])
-    if dataset.fillvalue and not dataset.dtype.names:  # the default, zero, means nothing
+    if dataset.dtype.kind in "iuf" and dataset.fillvalue:  # the default, zero, means nothing
         attrs.setdefault("_FillValue", dataset.fillvalue)
     dims = [
         leaf(dim[0].name) if len(dim) else dim.label or f"dim_{axis}"

@@ -9,13 +9,12 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.reading import naming
 from pdesift.reading.limits import MIN_POINTS
-from pdesift.reading.long_tables import from_columns
+from pdesift.reading.long_tables import column_names, from_columns
 from pdesift.reading.notes import listed
 from pdesift.reading.tables import Table
 from pdesift.reading.values import extremes
 from pdesift.reading.wide_tables import from_matrix, is_wide
 
-_UNNAMED_FIELDS = ("u", "v", "w")
 # The years 1970 to 2064, as spreadsheets count them.
 _SERIAL_DAYS = (25_569, 60_000)
 
@@ -39,10 +38,8 @@ def from_table(
 
 def named_columns(table: Table, leading: Sequence[str], notes: list[str]) -> dict[str, xr.Variable]:
     """The columns of numbers or times. Without a header, `leading` names the first of them."""
-    count = table.body.shape[1]
-    labels = table.header or [*leading, *_UNNAMED_FIELDS, *(f"u{i}" for i in range(4, count + 1))]
     columns: dict[str, xr.Variable] = {}
-    for index, label in enumerate(labels[:count]):
+    for index, label in enumerate(table.header or column_names(leading, table.body.shape[1])):
         name, attrs = naming.split_units(label or "unnamed")
         if table.units and table.units[index] not in ("", "-"):
             attrs["units"] = table.units[index]
@@ -51,6 +48,11 @@ def named_columns(table: Table, leading: Sequence[str], notes: list[str]) -> dic
         values = table.column(index, name)
         if values is None and naming.is_run(name):
             values = pd.factorize(table.body.iloc[:, index])[0]
+        if values is None and name.lower() in ("t", "time", "date", "x"):
+            raise InputError(
+                f"Column {name} holds text such as {str(table.body.iloc[0, index])[:40]!r}: write "
+                "numbers, or times as 2024-01-31 12:00:00 or 12:00:00."
+            )
         if values is None:
             notes.append(f"Left out the column {name}, which holds text.")
         else:

@@ -61,6 +61,11 @@ def from_columns(
     return xr.Dataset(variables, {a: (a, levels[a][0], columns[a].attrs) for a in axes})
 
 
+def column_names(leading: Sequence[str], count: int) -> list[str]:
+    """Names for the columns of a table without a header: `leading`, then u, v, w, u4..."""
+    return [*leading, *"uvw", *(f"u{number}" for number in range(4, count + 1))][:count]
+
+
 def _levels(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct values in order, and each row's place among them, -1 if it has none."""
     if values.dtype.kind == "f" and np.isinf(values).any():

@@ -40,7 +40,8 @@ def coordinate_vectors(arrays: Variables, time: str | None) -> dict[str, xr.Vari
         if (axis := mesh_axis(path, variable)) is not None:
             vectors[path] = _edge(variable, axis)
         elif variable.ndim == 1 and variable.size > 1:
-            plain = name == time or naming.axis_name(name) in ("t", "time", *naming.SPACE_LETTERS)
+            plain = naming.axis_name(name) in ("t", "time", *naming.SPACE_LETTERS)
+            plain |= name == time or variable.dtype.kind in "OSU"
             if plain or is_monotonic(variable.values):
                 vectors[path] = variable
     return vectors

@@ -20,7 +20,7 @@ _SPACE = re.compile(
 _RUN = re.compile("(run|trial|experiment|member|reali[sz]ation|replicate|trajectory|ensemble)s?")
 _DECORATED_LETTER = re.compile(
     r"(?:(?:grid|coords?)[-_ ]?)?([txyz])"
-    r"(?:\1+|s|[-_ ]?(?:grid|mesh|vec|vector|vals?|values|axis|span|list|arr|array|data|star"
+    r"(?:\1+|s|c|[-_ ]?(?:grid|mesh|vec|vector|vals?|values|axis|span|list|arr|array|data|star"
     r"|pts|points|coords?|coordinates?))?"
 )
 _ANONYMOUS = re.compile(r"(?:phony_)?dim_\d+|arr_\d+|__xarray_dataarray_variable__|")

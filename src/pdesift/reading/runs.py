@@ -151,7 +151,9 @@ def _crop(run: _Loaded) -> None:
         check_length(f"{axis.name}, without its missing values,", len(filled))
         part = slice(filled[0], filled[-1] + 1)
         if empty := len(axis) - (part.stop - part.start):
-            run.source.notes.append(f"Cropped {empty} empty slices off the ends of {axis.name}.")
+            run.source.notes.append(
+                f"Cropped the empty ends of {axis.name}: {empty} of {len(axis)} points."
+            )
             run.axes = [axis.part(part) if other is axis else other for other in run.axes]
             for name, values in run.values.items():
                 if values.shape[index] > 1:

@@ -154,6 +154,12 @@ def _check_axes(main: str, dims: list[str], sizes: dict[str, int], variables: Va
             f"{MAX_SPACE_DIMS}: select one slice, or name the axis that counts experiments 'run'."
         )
     for dim in dims[1:]:
+        if sizes[dim] < MIN_POINTS and dim not in variables and len(dims) > 2:
+            raise InputError(
+                f"Axis {dim} of {main} has {sizes[dim]} points, and a space axis needs at least "
+                f"{MIN_POINTS}. If it counts fields or experiments, name it 'component' or 'run', "
+                "with --dims."
+            )
         check_length(dim, sizes[dim])
     if bare := [dim for dim in dims if dim not in variables or variables[dim].dims != (dim,)]:
         keys = step_keys(dims, dims[0])
