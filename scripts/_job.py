@@ -5,6 +5,7 @@ exit. That is a third of a short job's time.
 """
 
 import gc
+import resource
 import sys
 import time
 from contextlib import contextmanager
@@ -29,3 +30,8 @@ def job(snakemake):
         yield lambda: time.process_time() - start
     except InputError as error:
         sys.exit(str(error))
+    # What a cluster profile has to allow for. The unit is bytes on macOS and kilobytes elsewhere.
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
+    cost = f"{time.process_time():.2f} s of CPU and {megabytes:.0f} MB"
+    print(f"Rule {snakemake.rule} took {cost}.", file=sys.stderr)

@@ -24,10 +24,7 @@ def checking(*keys):
 def check_config():
     check_numbers(config)
     schema = yaml.safe_load((ROOT / "workflow" / "config.schema.yaml").read_text())
-    # Snakemake's own `validate` would bury the cause under a print of the whole config.
-    if error := best_match(Draft202012Validator(schema).iter_errors(config)):
-        with checking(*error.absolute_path):
-            raise InputError(error.message)
+    check_schema(config, schema)
     for section in ("models", "simulation", "corruption", "settings"):
         for model in config[section]:
             if (section, model) != ("corruption", "default"):
@@ -51,6 +48,13 @@ def check_config():
         for method in (*dataset_methods(dataset), *entry.get("settings", {})):
             with checking("datasets", dataset):
                 check_recipe(dataset_recipe(dataset, method))
+
+
+def check_schema(section, schema, *keys):
+    # Snakemake's own `validate` would bury the cause under a print of the whole config.
+    if error := best_match(Draft202012Validator(schema).iter_errors(section)):
+        with checking(*keys, *error.absolute_path):
+            raise InputError(error.message)
 
 
 def check_numbers(value, *keys):

@@ -70,9 +70,9 @@ def corruption_options(model, scenario):
     return in_order(options | ({"rate_outliers": 0} if scenario == "u" else {}))
 
 
-def model_modules(model):
+def model_modules(model, options=None):
     """The model's file, and its integrator unless it brings a solver of its own."""
-    definition = load_model(model, **simulation_options(model))
+    definition = load_model(model, **(simulation_options(model) if options is None else options))
     integrator = [] if definition.solver else [f"pdesift.simulation.{definition.integrator}"]
     return [f"pdesift.models.{model}", *integrator]
 

@@ -1,0 +1,50 @@
+"""A faulty config is refused while the Snakefile loads, and so before any job."""
+
+import pytest
+import yaml
+from snakemake.api import ConfigSettings, ResourceSettings, SnakemakeApi
+from snakemake.exceptions import WorkflowError
+from support.workflow import ROOT
+
+
+def load(overlay, folder):
+    with SnakemakeApi() as api:
+        api.workflow(
+            ResourceSettings(cores=1),
+            config_settings=ConfigSettings(configfiles=[overlay]),
+            snakefile=ROOT / "Snakefile",
+            workdir=folder,
+        ).list_rules()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("seed: [1]", "'seed' was unexpected"),
+        ("models: [burger]", "Unknown name 'burger'"),
+        ("methods: {constant: [dlsr]}", "Unknown method 'dlsr'"),
+        ("corruption: {kdv: {outlier: 1}}", "corruption.kdv: .*'outlier'"),
+        ("corruption: {kvd: {outliers: 1}}", "Unknown name 'kvd'"),
+        ("simulation: {kdv: {points: {y: 8}}}", "no axis 'y'"),
+        ("simulation: {kdv: {step: 1e-3}}", "simulation.kdv.step: .*1.0e-3"),
+        ("settings: {ks: {u: {denoise: {sparsty: 1}}}}", "no setting 'sparsty'"),
+        ("settings: {ks: {methods: {sift: {library: {width: 1}}}}}", "no setting 'width'"),
+        ("{models: [kdv], settings: {ks: {default: {library: {spaec: 1}}}}}", "'spaec'"),
+        ("datasets: {a: {files: a.nc, search: {degre: 2}}}", "'degre' was unexpected"),
+        ("datasets: {a: {files: a.nc, settings: {str: {regress: {rige: 1}}}}}", "'rige'"),
+        ("datasets: {../a: {files: a.nc}}", "does not match"),
+    ],
+)
+def test_refuses_a_mistake_and_names_it(text, message, tmp_path):
+    (tmp_path / "overlay.yaml").write_text(text)
+    with pytest.raises(WorkflowError, match=message):
+        load(tmp_path / "overlay.yaml", tmp_path)
+
+
+def test_the_quick_overlay_is_valid_and_each_rule_has_cluster_resources(tmp_path, capsys):
+    load(ROOT / "workflow" / "quick.yaml", tmp_path)
+    rules = {line.split()[0] for line in capsys.readouterr().out.splitlines() if line.strip()}
+    profile = yaml.safe_load((ROOT / "profiles" / "slurm" / "config.yaml").read_text())
+    assert (
+        {"simulate", "regress"} <= set(profile["set-resources"]) | set(profile["groups"]) <= rules
+    )

@@ -1,0 +1,144 @@
+"""One small workflow, built once: its outputs, and what each kind of change would rerun."""
+
+import json
+import os
+import signal
+import time
+
+import pandas as pd
+import pytest
+from support.workflow import Project
+
+import pdesift
+from pdesift.core.storage import read, recorded
+
+OVERLAY = {
+    "seeds": [0],
+    "models": ["burgers", "parametric_burgers"],
+    "scenarios": ["u_ut"],
+    "methods": {"constant": ["rstr", "dlrsr", "sift"], "varying": ["dlrsr"]},
+    "simulation": {"parametric_burgers": {"points": {"t": 101}}},
+    "datasets": {"mine": {"files": "data/corrupted/burgers/u/seed0.nc"}},
+}
+SCORES = "data/scores.csv"
+OWN_FIELD = "data/results/burgers/u/seed0/dlrsr.json"
+
+
+def result(method, model="burgers", seed=0):
+    return f"data/results/{model}/u_ut/seed{seed}/{method}.json"
+
+
+def scores_of(project):
+    return pd.read_csv(project.folder / SCORES)
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("project"), OVERLAY)
+    project.run("all", "datasets", OWN_FIELD, "--cores", "2")
+    return project
+
+
+def test_builds_the_scores_tables_and_figures(built):
+    scores = scores_of(built).set_index(["model", "method"])
+    assert len(scores) == 4 and (scores.cpu_seconds > 0).all()
+    assert scores.drop(("burgers", "rstr")).right_terms.all()
+    assert scores.error_percent["burgers", "dlrsr"] < 3.084
+    assert scores.error_percent["burgers", "sift"] < 3.084 / 100
+    assert all((built.folder / path).exists() for path in scores.result)
+    figures = built.folder / "figures"
+    assert "3.084 ± 1.285" in (figures / "table1.md").read_text()
+    assert "13.335" in (figures / "table2.md").read_text()
+    for number in range(1, 5):
+        assert (figures / f"figure{number}.pdf").read_bytes().startswith(b"%PDF")
+        assert (figures / f"figure{number}.png").stat().st_size > 20_000
+
+
+def test_files_record_their_settings_and_methods_share_them(built):
+    (library,) = built.folder.glob("data/libraries/burgers/u_ut/seed0/pointwise-*.nc")
+    settings = recorded(read(library), "settings")
+    assert set(settings) == {"simulate", "corrupt", "denoise", "library", "search"}
+    assert settings["corrupt"]["rate_outliers"] == 2
+
+
+def test_discover_equals_the_workflows_result(built):
+    stored = json.loads((built.folder / OWN_FIELD).read_text())
+    settings = stored["diagnostics"]["workflow"]["settings"]
+    found = pdesift.discover(
+        read(built.folder / "data/corrupted/burgers/u/seed0.nc"),
+        "dlrsr",
+        **settings["search"],
+        settings={stage: settings[stage] for stage in ("denoise", "library", "regress")},
+    )
+    assert found.to_dict()["equations"] == stored["equations"]
+
+
+def test_a_users_dataset_gets_the_result_of_discover_and_a_report(built):
+    folder = built.folder / "data/datasets/mine"
+    stored = json.loads((folder / "sift.json").read_text())
+    found = pdesift.discover(built.folder / OVERLAY["datasets"]["mine"]["files"])
+    assert stored["equations"] == found.to_dict()["equations"]
+    assert "check" in stored and "<html" in (folder / "sift.html").read_text()
+
+
+def test_a_second_run_does_nothing(built):
+    assert "Nothing to be done" in built.run("all", "datasets", "--cores", "1")
+
+
+def test_a_models_parameter_reruns_that_model_alone(built):
+    planned = built.planned(SCORES, changes={"simulation": {"parametric_burgers": {"step": 0.1}}})
+    assert planned == {
+        "data/simulated/parametric_burgers.nc",
+        "data/corrupted/parametric_burgers/u/seed0.nc",
+        "data/corrupted/parametric_burgers/u_ut/seed0.nc",
+        "data/denoised/parametric_burgers/seed0/rpca.nc",
+        "data/libraries/parametric_burgers/u_ut/seed0/pointwise.nc",
+        result("dlrsr", "parametric_burgers"),
+        SCORES,
+    }
+
+
+def test_a_methods_parameter_reruns_its_regression_alone(built):
+    change = {"burgers": {"methods": {"rstr": {"u_ut": {"regress": {"ridge": 0.123}}}}}}
+    assert built.planned(SCORES, changes={"settings": change}) == {result("rstr"), SCORES}
+
+
+def test_a_new_seed_repeats_nothing(built):
+    planned = built.planned(SCORES, changes={"seeds": [0, 7]})
+    assert result("sift", seed=7) in planned
+    assert {file for file in planned if "seed7" not in file} == {SCORES}
+
+
+def test_an_edit_reruns_the_jobs_that_import_the_module(built):
+    with built.edited("regression/lrstr.py"):
+        planned = built.planned(SCORES)
+    assert planned == {result("dlrsr"), result("dlrsr", "parametric_burgers"), SCORES}
+
+
+def test_an_edit_to_a_model_reruns_that_model_alone(built):
+    with built.edited("models/parametric_burgers.py"):
+        planned = built.planned(SCORES)
+    assert "data/simulated/parametric_burgers.nc" in planned
+    assert {file for file in planned if "parametric_burgers" not in file} == {SCORES}
+
+
+def test_a_killed_run_on_one_core_resumes_to_the_scores_of_two_cores(built, tmp_path):
+    methods = {"methods": {"constant": ["dlrsr", "sift"]}, "models": ["burgers"]}
+    project = Project(tmp_path, OVERLAY | methods, built.folder)
+    process = project.start(SCORES, "--cores", "1")
+    while not list(tmp_path.glob("logs/build_library/**/*.log")):
+        assert process.poll() is None, process.stdout.read()
+        time.sleep(0.01)
+    os.killpg(process.pid, signal.SIGKILL)
+    process.communicate()
+    assert not (tmp_path / SCORES).exists()
+
+    project.run("--unlock")
+    project.run(SCORES, "--cores", "1")
+    expected = scores_of(built).query("model == 'burgers' and method != 'rstr'")
+    resumed, expected = (s.drop(columns="cpu_seconds") for s in (scores_of(project), expected))
+    pd.testing.assert_frame_equal(resumed, expected.reset_index(drop=True), check_exact=True)
+
+
+def test_passes_the_linter(built):
+    assert "good condition" in built.run("--lint")
