@@ -6,8 +6,7 @@ from _runs import read_runs
 from pdesift.core.search import Search
 from pdesift.core.storage import read, record, recorded, write
 from pdesift.library.stage import build_library
-from pdesift.simulation.corruption import split_rate_outliers
-from pdesift.studies.rates import with_corrupted_rates
+from pdesift.studies.rates import split_rate_outliers, with_corrupted_rates
 
 with job(snakemake) as clock:
     stage = snakemake.params.stage

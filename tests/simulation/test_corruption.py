@@ -7,7 +7,8 @@ from scipy.ndimage import binary_opening
 
 from pdesift.core.errors import InputError
 from pdesift.core.storage import read, write
-from pdesift.simulation.corruption import PATTERNS, corrupt, split_rate_outliers
+from pdesift.simulation.corruption import PATTERNS, corrupt
+from pdesift.studies.rates import split_rate_outliers
 
 T, X = np.linspace(0, 2 * np.pi, 300), np.linspace(0, 2 * np.pi, 400, endpoint=False)
 WAVE = np.sin(X - 3 * T[:, None])

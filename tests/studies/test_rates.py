@@ -6,9 +6,9 @@ import pytest
 from pdesift.cleaning.stage import denoise
 from pdesift.core.runs import names
 from pdesift.core.search import Search
-from pdesift.simulation.corruption import corrupt, split_rate_outliers
+from pdesift.simulation.corruption import corrupt
 from pdesift.simulation.stage import simulate
-from pdesift.studies.rates import with_corrupted_rates
+from pdesift.studies.rates import split_rate_outliers, with_corrupted_rates
 from pdesift.studies.trials import run_trial
 
 

@@ -36,7 +36,7 @@ def score(result: Result, truth: Model | Table) -> Score:
     right = all(_is_right(*pair) for pair in pairs)
 
     if any(equation.varies_along for pair in pairs for equation in pair):
-        error, size = np.sum([_norms(*pair) for pair in pairs], axis=0)
+        error, size = np.array([_norms(*pair) for pair in pairs]).sum(axis=0)
         share = _axis_share(truth, reported) if isinstance(truth, Model) else np.nan
         return Score(right, float(100 * error / size), np.nan, share)
     errors = [

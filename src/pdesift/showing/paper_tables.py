@@ -19,7 +19,7 @@ CAPTIONS = {
 LEGEND = (
     "Ours is the median over the seeds ({seeds}), with their range in brackets.\n"
     "*wrong* marks a failed discovery: not exactly the true terms. It ranks behind any error.\n"
-    "docs/workflow.md says where and why we differ from the paper."
+    "docs/paper.md says where and why we differ from the paper."
 )
 
 

@@ -12,8 +12,6 @@ from pdesift.core.storage import record
 from pdesift.core.terms import Variable
 
 PATTERNS = ("cells", "patches", "lines")
-# The outliers of a time derivative `u_t` wait in the diagnostic `u_t_outliers`.
-RATE_SUFFIX = "_outliers"
 
 
 def corrupt(
@@ -38,7 +36,8 @@ def corrupt(
     - `share`, `pattern`: outliers hit that share of single `cells`; or of the cells, in `patches`
       of `patch` cells a side; or of each axis's `lines` (whole rows and whole columns).
     - `rate_outliers`: the size of a second, independent set for the time derivative, scaled by
-      the clean derivative's deviation. It is stored, not added: see `studies.rates`.
+      the clean derivative's deviation. It is stored, as `u_t_outliers`, and not added: see
+      `studies.rates`.
     - `missing`: the share of cells that become NaN.
 
     Each field and each kind of damage has its own random stream, so adding one kind does not
@@ -62,16 +61,10 @@ def corrupt(
         if rate_outliers and name in names(run, "field"):
             rate = np.gradient(clean, run[time].values, axis=0, edge_order=2)
             drawn = _outliers(rate, rate_outliers, share, pattern, patch, _stream(seed, name, "ut"))
-            label = f"{Variable(name, (time,))}{RATE_SUFFIX}"
-            corrupted[label] = (run[name].dims, drawn, {"role": "diagnostic", "field": name})
+            label = f"{Variable(name, (time,))}_outliers"
+            corrupted[label] = (run[name].dims, drawn, {"role": "diagnostic", "rate_of": name})
     settings = {"seed": seed, **sizes, **shares, "pattern": pattern, "patch": patch}
     return record(corrupted, "settings", corrupt=settings | {"inputs": inputs})
-
-
-def split_rate_outliers(run: xr.Dataset) -> tuple[xr.Dataset, xr.Dataset]:
-    """What a method may see of a corrupted run, and the stored outliers, which it may not."""
-    stored = [name for name in names(run, "diagnostic") if name.endswith(RATE_SUFFIX)]
-    return run.drop_vars(stored), run[stored]
 
 
 def _check(
@@ -125,5 +118,5 @@ def _hits(
     # Patches may overlap: this density of corners leaves a cell uncovered with chance 1 - share.
     hit = rng.random([n + patch - 1 for n in shape]) < 1 - (1 - share) ** patch ** -len(shape)
     for axis in range(len(shape)):
-        hit = np.lib.stride_tricks.sliding_window_view(hit, patch, axis).any(axis=-1)
+        hit = np.logical_or.reduce(np.lib.stride_tricks.sliding_window_view(hit, patch, axis), -1)
     return hit

@@ -34,7 +34,7 @@ class System:
         self.terms = [self._split(row, terms) for row, terms in enumerate(rates.values())]
         needed = {v for terms in self.terms for term, _ in terms for v in term.variables}
         self.derived = sorted((v for v in needed if self._row(v) is not None), key=str)
-        self.sources = [self._row(v) for v in self.derived]
+        self.sources = np.array([self._row(v) for v in self.derived], int)
         self.symbols = np.array([self._symbol(v) for v in self.derived])
         self.given = needed - set(self.derived)
         for variable in self.given:

@@ -6,8 +6,15 @@ from typing import Any
 import xarray as xr
 
 from pdesift.core.plugins import load
+from pdesift.core.runs import dims
 from pdesift.core.storage import record, recorded
-from pdesift.simulation.corruption import RATE_SUFFIX
+from pdesift.core.terms import Variable
+
+
+def split_rate_outliers(run: xr.Dataset) -> tuple[xr.Dataset, xr.Dataset]:
+    """What a method may see of a corrupted run, and the stored outliers, which it may not."""
+    stored = [name for name, variable in run.data_vars.items() if "rate_of" in variable.attrs]
+    return run.drop_vars(stored), run[stored]
 
 
 def with_corrupted_rates(
@@ -23,9 +30,10 @@ def with_corrupted_rates(
     options = dict(library_options)
     differentiate = load("pdesift.library", options.pop("form"), "time_derivative")
     run = cleaned.copy()
-    for label, added in outliers.data_vars.items():
-        rate = differentiate(cleaned, added.attrs["field"], **options).values + added.values
-        run[str(label).removesuffix(RATE_SUFFIX)] = (added.dims, rate, {"role": "rate"})
+    for added in outliers.data_vars.values():
+        field = added.attrs["rate_of"]
+        rate = differentiate(cleaned, field, **options).values + added.values
+        run[str(Variable(field, dims(cleaned)[:1]))] = (added.dims, rate, {"role": "rate"})
     run = record(run, "settings", corrupt=recorded(outliers, "settings")["corrupt"])
     # A cleaner that looks after measured rates ran before this one existed.
     if recorded(cleaned, "settings").get("denoise", {}).get("cleaner") == "repair":

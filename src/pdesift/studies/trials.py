@@ -8,8 +8,7 @@ from pdesift.core.search import Search
 from pdesift.library.stage import build_library
 from pdesift.pipeline import Settings, stage_options
 from pdesift.regression.stage import regress
-from pdesift.simulation.corruption import split_rate_outliers
-from pdesift.studies.rates import with_corrupted_rates
+from pdesift.studies.rates import split_rate_outliers, with_corrupted_rates
 
 
 def run_trial(

@@ -43,7 +43,7 @@ def coefficients(model: Model, results: Mapping[str, Result], scenario: str) -> 
         look = _look(method, verdict.right_terms, index, len(points))
         (exact,) = model.truth({along: points})
         for (top, bottom), (term, values) in zip(grid.T, exact.coefficients.items(), strict=True):
-            ours = np.broadcast_to(np.real(found.coefficients.get(term, 0.0)), points.shape)
+            ours = np.real(np.zeros(len(points)) + found.coefficients.get(term, 0.0))
             top.plot(points, ours, **look)
             bottom.plot(points, np.abs(ours - values), **look)
         remark = f"{percent(verdict.error_percent)}%" if verdict.right_terms else "† wrong terms"

@@ -26,7 +26,8 @@ def steps(
     pointwise = PointwiseLibrary.from_dataset(library)
     terms, (equation,) = pointwise.plans[0].terms, result.equations
     figure = new_figure(7.4)
-    first, second, third, last = figure.subfigures(4, 1, height_ratios=(1, 0.9, 1, 0.85))
+    rows = figure.subfigures(4, 1, squeeze=False, height_ratios=(1, 0.9, 1, 0.85))[:, 0]
+    first, second, third, last = rows
 
     _heading(first, "Step 1. Robust PCA splits the data: $U = Z + E_1$")
     _sum(first, {"U": observed, "Z": cleaned, "E_1": observed - cleaned})

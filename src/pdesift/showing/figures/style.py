@@ -1,7 +1,7 @@
 """One style for every figure: sizes, fonts, and colours that are safe for colour-blind readers."""
 
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
+from matplotlib.rcsetup import cycler
 
 from pdesift.core.storage import PathLike, atomic
 
@@ -48,7 +49,7 @@ RC: dict[Any, Any] = {
     "ytick.major.width": 0.6,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": mpl.cycler(color=PALETTE),
+    "axes.prop_cycle": cycler(color=PALETTE),
     "lines.linewidth": 1.3,
     "lines.markersize": 3.5,
     "figure.constrained_layout.use": True,
@@ -57,9 +58,11 @@ RC: dict[Any, Any] = {
 }
 
 
-def styled() -> AbstractContextManager[None]:
+@contextmanager
+def styled() -> Iterator[None]:
     """Draw inside `with styled():`, or under `@styled()`; users' own settings stay untouched."""
-    return mpl.rc_context(RC)
+    with mpl.rc_context(RC):
+        yield
 
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:
