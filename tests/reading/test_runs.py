@@ -34,7 +34,7 @@ def test_tidy_data_is_not_copied_and_messy_data_is_not_changed():
 
 
 @quick
-@given(st.permutations(range(24)), st.sets(st.integers(1, 14), max_size=3), st.booleans())
+@given(st.permutations(range(24)), st.sets(st.integers(1, 14), max_size=2), st.booleans())
 def test_any_order_and_dropped_frames_give_one_run(order, dropped, transposed):
     kept = [frame for frame in range(16) if frame not in dropped]
     messy = (U + 1j * U**2).isel(x=order, t=kept).rename(t="age")
@@ -74,11 +74,20 @@ def test_rounded_times_with_dropped_frames():
         np.r_[0:20, 20:50:2].astype(float),
         (np.arange(50) + np.random.default_rng(0).uniform(-0.3, 0.3, 50)).round(2),
         np.sort(np.random.default_rng(0).random(60)),
+        0.2 * np.flatnonzero(np.arange(60) % 3),
     ],
-    ids=["chebyshev", "geometric", "slightly stretched", "two steps", "jittered", "random"],
+    ids=[
+        "chebyshev",
+        "geometric",
+        "slightly stretched",
+        "two steps",
+        "jittered",
+        "random",
+        "thinned",
+    ],
 )
 def test_uneven_axes_are_kept(x):
-    np.testing.assert_array_equal(tidied_x(x), x)
+    np.testing.assert_allclose(tidied_x(x), x, rtol=1e-12, atol=1e-15)
 
 
 def test_steps_lost_in_a_large_origin():

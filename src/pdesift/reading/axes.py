@@ -18,6 +18,10 @@ Variables = Mapping[str, xr.Variable]
 
 # Putting dropped points back may make an axis this many times longer.
 MAX_GROWTH = 5
+# An axis with short gaps after more than this share of its points is fitted more accurately as an
+# uneven axis than by refilling so many cells.
+THINNED_SHARE = 0.2
+LONGEST_THINNED_STEP = 16
 _SECONDS_IN = {
     **dict.fromkeys(("nanosecond", "ns"), 1e-9),
     **dict.fromkeys(("microsecond", "us"), 1e-6),
@@ -142,22 +146,23 @@ def _on_lattice(axis: Axis, notes: list[str]) -> Axis:
             f"Coordinate {name} jumps from {points[gap]:.10g} to {points[gap + 1]:.10g}: correct "
             "it, or give the parts as separate files."
         )
+    if line is None:
+        grid = np.interp(np.arange(count), indices, points)
+    elif not is_even(grid := line[0] + line[1] * np.arange(count)):
+        notes.append(f"{name} counts from {line[0]:.15g}, as its steps are lost in so many digits.")
+        grid = line[1] * np.arange(count)
+    elif abs(grid[indices] - points).max() > 1e-9 * line[1]:
+        notes.append(f"{name} looks rounded: took it to lie on steps of {line[1]:.6g}.")
+    steps = np.diff(indices)
+    thinned = np.mean(steps > 1) > THINNED_SHARE and steps.max() <= LONGEST_THINNED_STEP
+    if thinned or line is None:
+        notes.append(f"{name} is unevenly spaced.")
+    if thinned:
+        return replace(axis, points=grid[indices])
     if count > len(points):
         notes.append(f"{count - len(points)} of the {count} points of {name} are absent.")
     source = np.full(count, -1)
     source[indices] = axis.source
-    if line is None:
-        notes.append(f"{name} is unevenly spaced.")
-        return Axis(name, np.interp(np.arange(count), indices, points), source, axis.attrs)
-    origin, step = line
-    grid = origin + step * np.arange(count)
-    if not is_even(grid):
-        notes.append(
-            f"{name} counts from {origin:.15g}, since its steps are lost in so many digits."
-        )
-        grid = step * np.arange(count)
-    elif abs(grid[indices] - points).max() > 1e-9 * step:
-        notes.append(f"{name} looks rounded: took it as even, with step {step:.6g}.")
     return Axis(name, grid, source, axis.attrs)
 
 

@@ -8,12 +8,13 @@ import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.reading import limits
+from pdesift.reading.axes import Variables
 from pdesift.reading.containers import Arrays, unnamed
 
 _NUMBERED = re.compile(r"(.*?)[-_/{]?(\d+)\}?(\D*)")
 
 
-def join_frames(arrays: Arrays, notes: list[str]) -> Arrays:
+def join_frames(arrays: Variables, notes: list[str]) -> Arrays:
     """`arrays` with each long, evenly numbered series of one shape stacked along a new axis."""
     series: dict[str, dict[int, str]] = defaultdict(dict)
     for path in arrays:

@@ -56,16 +56,18 @@ def _fit(
 
 def _rounding_unit(points: np.ndarray) -> np.ndarray:
     """The size of each point's last digit: in decimals, significant digits or binary floats."""
+    points = np.where(abs(points) < 1e-13 * abs(points).max(), 0.0, points)
     decades = 10.0 ** np.floor(np.log10(np.where(points == 0, abs(points).max(), abs(points))))
     with np.errstate(over="ignore"):
         single = points.astype(np.float32)
     unit = abs(np.spacing(single if np.array_equal(single, points) else points)).astype(float)
+    # Decimals may have been stored as float32, or shifted, after they were rounded.
+    slack = 4 * unit.max()
     for scale in (np.full_like(points, decades.max()), decades):
         for digits in range(13):
             last = scale / 10.0**digits
             multiples = points / last
-            # The slack admits decimals that were stored as float32 afterwards.
-            if np.all(abs(multiples - np.rint(multiples)) <= np.minimum(4 * unit / last, 0.01)):
+            if np.all(abs(multiples - np.rint(multiples)) <= np.minimum(slack / last, 0.01)):
                 unit = np.maximum(unit, np.where(points == 0, last.min(), last))
                 break
     return unit
