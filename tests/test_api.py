@@ -43,6 +43,16 @@ def test_data_without_named_axes_is_refused(function, data):
         function(data)
 
 
+def test_u_and_t_stand_for_a_sole_field_and_time():
+    data = CLEAN.rename("heat").rename(t="time")
+    (equation,) = pdesift.discover(data, lhs="u_t", terms=["u_x", "heat_xx"]).equations
+    assert [str(equation.lhs), *sorted(map(str, equation.coefficients))] == [
+        "heat_time",
+        "heat_x",
+        "heat_xx",
+    ]
+
+
 def test_options_for_files_are_not_ignored_on_an_array():
     with pytest.raises(pdesift.InputError, match="for files"):
         pdesift.discover(CLEAN, spacing={"x": 2.0})

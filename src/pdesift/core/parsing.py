@@ -18,8 +18,8 @@ def parse_term(
 ) -> Term:
     """Parse text such as `x**2*u`, `u_x/x` or `sin(2*u)`.
 
-    `dims` has time first; `t` always stands for time. Names are matched against `fields` and
-    `dims`, so they need not be Python identifiers.
+    `dims` has time first; `t` always stands for time, and `u` for a sole field. Names are matched
+    against `fields` and `dims`, so they need not be Python identifiers.
     """
     parser = _Parser(text, fields, dims)
     if len(text) > MAX_LENGTH:
@@ -39,14 +39,17 @@ def _any_of(names: Sequence[str]) -> str:
 class _Parser:
     def __init__(self, text: str, fields: Sequence[str], dims: Sequence[str]) -> None:
         self.text = self.rest = text
-        self.fields = list(fields)
+        self.fields = {name: name for name in fields}
+        if len(fields) == 1 and "u" not in dims:
+            self.fields["u"] = fields[0]
         self.dims = {"t": dims[0]} | {dim: dim for dim in dims}
 
     def fail(self, cause: str) -> NoReturn:
-        field, dim = self.fields[0], list(self.dims)[-1]
+        fields = list(dict.fromkeys(self.fields.values()))
+        field, dim = fields[0], list(self.dims)[-1]
         raise InputError(
             f"Cannot read the term {self.text[:60]!r}: {cause}. Write a product such as "
-            f"{field}**2*{field}_{dim} or sin({field}), from the fields {', '.join(self.fields)} "
+            f"{field}**2*{field}_{dim} or sin({field}), from the fields {', '.join(fields)} "
             f"and the axes {', '.join(dict.fromkeys(self.dims.values()))}."
         )
 
@@ -77,9 +80,9 @@ class _Parser:
                 self.fail(f"{call[1]}( takes one product and a closing bracket")
             return 1.0, Term.of(Function(call[1], argument, scale))
         dim = _any_of(list(self.dims))
-        if field := self.take(rf"({_any_of(self.fields)})(?:_((?:_?(?:{dim}))+))?(?!\w)"):
+        if field := self.take(rf"({_any_of(list(self.fields))})(?:_((?:_?(?:{dim}))+))?(?!\w)"):
             derivative = tuple(self.dims[name] for name in re.findall(dim, field[2] or ""))
-            return 1.0, Term.of(Variable(field[1], derivative))
+            return 1.0, Term.of(Variable(self.fields[field[1]], derivative))
         if coordinate := self.take(rf"({dim})(?!\w)"):
             return 1.0, Term.of(Variable(self.dims[coordinate[1]]))
         if self.take(r"pi(?!\w)"):
