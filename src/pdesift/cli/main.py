@@ -5,6 +5,8 @@ help. It imports the library inside `run`, so that `--help` does not wait for Nu
 """
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -62,6 +64,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         arguments = build_parser().parse_args(argv)
+        if argv is None:
+            _spare_the_collector()
         arguments.run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
@@ -75,6 +79,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (InputError, OSError) as error:
         return _refuse(str(error))
     return 0
+
+
+def _spare_the_collector() -> None:
+    """Keep it from walking the libraries' objects while they load and at exit: it finds nothing."""
+    gc.disable()
+    import_module("xarray")
+    gc.freeze()
+    gc.enable()
+    atexit.register(gc.freeze)
 
 
 def _refuse(message: str) -> int:
