@@ -1,0 +1,11 @@
+"""Draw Figure S12 or S13."""
+
+from _job import job
+
+from pdesift.core.storage import read
+from pdesift.showing.figures.solutions import misidentified_figure
+from pdesift.showing.figures.style import save
+
+with job(snakemake):
+    true, others = read(snakemake.input.true[0]), read(snakemake.input.others)
+    save(misidentified_figure(true, others, snakemake.params.title), snakemake.output)

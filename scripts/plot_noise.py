@@ -1,0 +1,14 @@
+"""Draw Figure S14."""
+
+from _job import job
+from _published import read_published
+
+from pdesift.models._base import load_model
+from pdesift.showing.figures.style import save
+from pdesift.showing.figures.supplement_errors import noise_figure
+from pdesift.studies.supplement.records import read_records
+
+with job(snakemake):
+    published = read_published(snakemake.input.published)["noise"]["burgers"]
+    records, model = read_records(snakemake.input.records), load_model(**snakemake.params.model)
+    save(noise_figure(records, published, model), snakemake.output)

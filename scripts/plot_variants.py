@@ -1,0 +1,12 @@
+"""Draw the comparison of the solvers, or of the derivatives."""
+
+from _job import job
+
+from pdesift.models._base import load_model
+from pdesift.showing.figures.style import save
+from pdesift.showing.figures.supplement_errors import variants_figure
+from pdesift.studies.supplement.records import read_records
+
+with job(snakemake):
+    models = {name: load_model(**model) for name, model in snakemake.params.models.items()}
+    save(variants_figure(read_records(snakemake.input), models), snakemake.output)

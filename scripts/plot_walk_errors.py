@@ -1,0 +1,10 @@
+"""Draw the error of a random walk's equation against its length."""
+
+from _job import job
+
+from pdesift.showing.figures.style import save
+from pdesift.showing.figures.supplement_errors import length_figure
+from pdesift.studies.supplement.records import read_records
+
+with job(snakemake):
+    save(length_figure(read_records(snakemake.input)), snakemake.output)

@@ -1,0 +1,17 @@
+"""Simulate the equations that were found with an incomplete library."""
+
+from _job import job
+from _published import read_published
+
+from pdesift.core.storage import write
+from pdesift.models._base import load_model
+from pdesift.studies.supplement.misidentified import simulate_misidentified
+from pdesift.studies.supplement.records import read_records
+
+with job(snakemake):
+    solutions = simulate_misidentified(
+        load_model(**snakemake.params.model),
+        read_records(snakemake.input.records),
+        read_published(snakemake.input.published),
+    )
+    write(solutions, snakemake.output[0])

@@ -1,0 +1,1 @@
+"""The tables of the PDE-FIND supplement: ours beside the published values."""
