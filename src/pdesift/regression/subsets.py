@@ -3,12 +3,15 @@
 import xarray as xr
 
 from pdesift.core.errors import InputError
-from pdesift.core.result import Result
+from pdesift.core.result import Equation, Result
+from pdesift.library.weak_form.candidates import Plan
 from pdesift.library.weak_form.system import WeakLibrary
+from pdesift.regression.selection.correlated import looks_like_noise, with_correlated_noise
 from pdesift.regression.selection.design import Design
-from pdesift.regression.selection.fitting import fit
+from pdesift.regression.selection.estimate import Estimate
+from pdesift.regression.selection.fitting import Fit, finish, fit
 from pdesift.regression.selection.varying import fit_varying
-from pdesift.regression.selection.verdict import conclude, within_noise
+from pdesift.regression.selection.verdict import on_plateau, supported, within_noise
 
 
 def solve(library: xr.Dataset) -> Result:
@@ -17,17 +20,78 @@ def solve(library: xr.Dataset) -> Result:
             "The solver `subsets` needs the library form `weak`: choose both or neither."
         )
     weak = WeakLibrary.from_dataset(library)
-    fits = [
-        fit_varying(weak, plan) if weak.varies_along else fit(Design(weak, plan))
-        for plan in weak.plans
-    ]
-    result = Result([conclude(each) for each in fits], **weak.about)
+    result, fits = Result([], **weak.about), []
+    for plan in weak.plans:
+        found = _fit(weak, plan)
+        certain = within_noise(found.estimate)
+        if not certain and (noisier := with_correlated_noise(found.estimate)):
+            again = _fit(noisier, plan)
+            if (
+                within_noise(again.estimate)
+                and on_plateau(again)
+                and looks_like_noise(again.estimate)
+            ):
+                found = again
+                result.noise_level[plan.lhs.name] = noisier.about["noise_level"][plan.lhs.name]
+                result.notes.append(
+                    f"The noise in {plan.lhs.name} is correlated between cells, so its level was "
+                    "taken from what the equation leaves over."
+                )
+        result.equations.append(_equation(found))
+        result.notes += _remarks(found, result.equations[-1])
+        fits.append((found, certain))
     result.diagnostics = {
-        "converged": all(each.converged for each in fits),
-        "iterations": max(each.rounds for each in fits),
+        "converged": all(found.converged for found, _ in fits),
+        "iterations": max(found.rounds for found, _ in fits),
         "rows": len(weak.columns),
         "candidates": [len(plan.fluxes) for plan in weak.plans],
-        "misfit_over_noise": [(each.choice.rss / each.weighted.numbers) ** 0.5 for each in fits],
-        "within_noise": all(within_noise(each) for each in fits),
+        "misfit_over_noise": [found.estimate.misfit**0.5 for found, _ in fits],
+        "within_noise": [certain for _, certain in fits],
     }
     return result
+
+
+def _fit(library: WeakLibrary, plan: Plan) -> Fit:
+    return finish(
+        fit_varying(library, plan) if library.varies_along else fit(Design(library, plan))
+    )
+
+
+def _equation(found: Fit) -> Equation:
+    estimate, choice = found.estimate, found.choice
+    equation = estimate.equation(errors=True)
+    equation.fits = supported(found)
+    equation.residual_by_size = {
+        len(s): (choice.search.found[s] / choice.total) ** 0.5 for s in choice.leaders()
+    }
+    for terms in dict.fromkeys([*found.doubted, *choice.rivals()]) if equation.fits else ():
+        if sorted(terms) != estimate.terms:
+            rival = Estimate(estimate.design, estimate.weighted, list(terms), trim=True)
+            equation.alternatives.append(rival.equation(errors=False))
+    return equation
+
+
+def _remarks(found: Fit, equation: Equation) -> list[str]:
+    left, times = f"{found.estimate.unexplained**0.5:.1%}", f"{found.estimate.misfit**0.5:.2g}"
+    remarks = []
+    if not equation.fits and found.estimate.weighted.power(found.estimate.design.target) < 4:
+        remarks.append(
+            f"{equation.lhs} hardly stands above the noise: more or cleaner data is needed."
+        )
+    elif not equation.fits:
+        remarks.append(
+            f"The best attempt for {equation.lhs} misses it by {left}, which is {times} times what "
+            "the noise explains. The library may lack a term: raise the degree or the order, or add "
+            "extra terms or input fields."
+        )
+    elif not within_noise(found.estimate):
+        remarks.append(
+            f"The equation for {equation.lhs} is approximate: it misses by {left}, which is {times} "
+            "times what the noise explains, and no other term on offer would help much."
+        )
+    if equation.alternatives:
+        remarks.append(
+            f"Other equations for {equation.lhs} fit about as well, so this data cannot decide "
+            "between them. A run from another start may."
+        )
+    return remarks

@@ -1,7 +1,7 @@
 """A box of data on an even grid, and its integrals against the chosen test functions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import product
 
@@ -12,6 +12,7 @@ from pdesift.core.terms import Term, Variable
 from pdesift.library.weak_form.axis import Axis, difference_matrix
 from pdesift.library.weak_form.calculus import Sum, add, partial_derivative
 from pdesift.library.weak_form.candidates import Flux
+from pdesift.library.weak_form.resampling import smooth
 
 
 @dataclass(eq=False)
@@ -23,9 +24,12 @@ class Patch:
     axes: Sequence[Axis]
     fields: dict[str, np.ndarray]
     modes: np.ndarray  # (axis, row)
-    # Per field: the noise's power in each row, and its variance in a cell.
+    # Per field: its power near each row, its noise's power there, and the noise's variance.
+    power: dict[str, np.ndarray]
     noise: dict[str, np.ndarray]
     variance: dict[str, float]
+    # The noise under the signal over that in the quietest modes: 1 for white noise.
+    colour: float
     _known: dict[Variable | Term, np.ndarray] = field(default_factory=dict)
 
     @cached_property
@@ -61,6 +65,16 @@ class Patch:
 
     def tests(self, axis: int, order: int) -> np.ndarray:
         return self.axes[axis].tests(order, *self.bands[axis]) / self.steps[axis] ** order
+
+    @cached_property
+    def smoothed(self) -> "Patch":
+        """The same patch without the noise that lies beyond its modes."""
+        fields = self.fields
+        for index, (axis, (low, high)) in enumerate(zip(self.axes, self.bands, strict=True)):
+            points = 4 * int(0.55 * max(high, -low) * axis.length / axis.period) + 8
+            if points < 0.7 * axis.length:
+                fields = {name: smooth(values, index, points) for name, values in fields.items()}
+        return replace(self, fields=fields, _known={})
 
     def forget(self) -> None:
         """Free the derivatives and products that were kept for reuse."""

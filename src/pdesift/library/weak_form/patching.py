@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import xarray as xr
 
-from pdesift.core.arrays import sample, window_sum
+from pdesift.core.arrays import window_sum
 from pdesift.core.progress import track
 from pdesift.core.runs import dims, is_even
 from pdesift.core.tiles import Box, split, tile_counts
@@ -14,7 +14,7 @@ from pdesift.library.weak_form.boxes import valid_boxes
 from pdesift.library.weak_form.candidates import Plan
 from pdesift.library.weak_form.patch import Patch
 from pdesift.library.weak_form.resampling import coarsen, make_even, resolution
-from pdesift.library.weak_form.spectrum import choose_modes, noise_spectrum, power_spectrum, usable
+from pdesift.library.weak_form.spectrum import Spectrum, choose_modes, usable
 
 # Limits on one patch, which keep time and memory linear in the data.
 MAX_CELLS = 700_000
@@ -113,19 +113,21 @@ def _patch(
     fewest: int,
     vary: int | None,
 ) -> Patch:
-    powers = {name: power_spectrum(values, axes) for name, values in fields.items()}
-    noises = {name: noise_spectrum(power) for name, power in powers.items()}
+    spectra = {name: Spectrum(values, axes) for name, values in fields.items()}
     real = not any(np.iscomplexobj(values) for values in fields.values())
-    most = MAX_ROWS * (len(axes) - 1)
-    chosen = choose_modes(
-        [powers[n] for n in sought], [noises[n] for n in sought], real, fewest, most
-    )
+    chosen = choose_modes([spectra[n] for n in sought], real, fewest, MAX_ROWS * (len(axes) - 1))
     if vary is not None:
         centred = window_sum(np.fft.fftshift(chosen), VARYING_REACH, [vary])
         chosen = np.fft.ifftshift(centred) & usable(chosen.shape, real)
     periods = np.array(chosen.shape)[:, None]
-    modes = (np.array(np.nonzero(chosen)) + periods // 2) % periods - periods // 2
-    variance = {name: float(sample(noise).mean()) for name, noise in noises.items()}
     return Patch(
-        names, spans, axes, fields, modes, {n: v[chosen] for n, v in noises.items()}, variance
+        names,
+        spans,
+        axes,
+        fields,
+        modes=(np.array(np.nonzero(chosen)) + periods // 2) % periods - periods // 2,
+        power={name: spectrum.nearby[chosen] for name, spectrum in spectra.items()},
+        noise={name: spectrum.noise[chosen] for name, spectrum in spectra.items()},
+        variance={name: spectrum.variance for name, spectrum in spectra.items()},
+        colour=max(spectra[name].colour for name in sought),
     )

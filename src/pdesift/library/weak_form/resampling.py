@@ -44,7 +44,13 @@ def resolution(values: np.ndarray, axis: int) -> tuple[int, float]:
 
 def coarsen(values: np.ndarray, axis: int, points: int) -> np.ndarray:
     """An evenly sampled field on fewer points over the same span."""
-    return _fit(values, axis, *_even_spline(values.shape[axis], points))
+    return _fit(values, axis, *_even_spline(values.shape[axis], points, points))
+
+
+def smooth(values: np.ndarray, axis: int, points: int) -> np.ndarray:
+    """An evenly sampled field, on its own grid, without what so many points could not resolve."""
+    length = values.shape[axis]
+    return _fit(values, axis, *_even_spline(length, points, length))
 
 
 def make_even(values: np.ndarray, axis: int, coordinate: np.ndarray) -> np.ndarray:
@@ -58,9 +64,9 @@ def make_even(values: np.ndarray, axis: int, coordinate: np.ndarray) -> np.ndarr
     return _fit(values, axis, *_spline(coordinate, sites, points))
 
 
-@lru_cache(maxsize=16)
-def _even_spline(length: int, points: int) -> tuple[csr_array, np.ndarray]:
-    return _spline(np.linspace(0, 1, length), np.linspace(0, 1, points), points)
+@lru_cache(maxsize=64)
+def _even_spline(length: int, sites: int, points: int) -> tuple[csr_array, np.ndarray]:
+    return _spline(np.linspace(0, 1, length), np.linspace(0, 1, sites), points)
 
 
 def _spline(coordinate: np.ndarray, sites: np.ndarray, points: int) -> tuple[csr_array, np.ndarray]:

@@ -17,7 +17,21 @@ WEAKEST = 1e-7  # of the strongest mode's power
 ROUNDING = 1e-20
 
 
-def power_spectrum(values: np.ndarray, axes: Sequence[Axis]) -> np.ndarray:
+class Spectrum:
+    """A field's power in each test function, and how much of that is noise."""
+
+    def __init__(self, values: np.ndarray, axes: Sequence[Axis]) -> None:
+        self.power = _power(values, axes)
+        self.nearby = _neighbourhood(self.power) / 3**values.ndim
+        noise, lowest = _noise(self.power)
+        self.variance = float(noise.mean())
+        under_signal = float(np.vdot(noise, self.power) / (self.power.sum() + 1e-300))
+        self.colour = under_signal / lowest
+        # The taper leaks a little of the signal into quiet modes, which must not outweigh it.
+        self.noise = np.maximum(noise, 0.3 * under_signal)
+
+
+def _power(values: np.ndarray, axes: Sequence[Axis]) -> np.ndarray:
     """The power in each test function, in FFT order. White noise gives its variance."""
     values = values - values.mean()
     for index, axis in enumerate(axes):
@@ -31,8 +45,8 @@ def power_spectrum(values: np.ndarray, axes: Sequence[Axis]) -> np.ndarray:
     return spectrum.real**2 + spectrum.imag**2
 
 
-def noise_spectrum(power: np.ndarray) -> np.ndarray:
-    """The noise's power in each mode.
+def _noise(power: np.ndarray) -> tuple[np.ndarray, float]:
+    """The noise's power in each mode, and its lowest level.
 
     Measured noise is often filtered along one axis, or shared by a whole line. So the level at
     the high end of each axis is also followed across the other axes, and used where it is higher.
@@ -50,31 +64,29 @@ def noise_spectrum(power: np.ndarray) -> np.ndarray:
         local = np.partition(slab, count // 2, axis).take([count // 2], axis)
         local = _neighbourhood(local) / 3**power.ndim
         np.maximum(noise, np.where(local > 3 * level, local, 0), out=noise)
-    # The taper leaks a little of the signal's band into quiet modes, which must not outweigh it.
-    return np.maximum(noise, 0.3 * np.vdot(noise, power) / max(power.sum(), 1e-300))
+    return noise, level
 
 
-def choose_modes(
-    powers: Sequence[np.ndarray], noises: Sequence[np.ndarray], real: bool, fewest: int, most: int
-) -> np.ndarray:
+def choose_modes(spectra: Sequence[Spectrum], real: bool, fewest: int, most: int) -> np.ndarray:
     """A mask of the modes where some field stands above its noise, at most `most` of them.
 
     A mode is judged by its neighbours. Judged by its own power, it would be kept when its noise
     happened to be large, which would bias the fit.
     """
-    shape = powers[0].shape
+    shape = spectra[0].power.shape
     strength, signal = np.zeros(shape), np.zeros(shape, bool)
-    for power, noise in zip(powers, noises, strict=True):
-        around = _neighbourhood(power)
-        neighbours = (around - power) / (3**power.ndim - 1)
-        signal |= (neighbours > NEIGHBOURS_ABOVE * noise) | (power > ITSELF_ABOVE * noise)
-        strength += around / max(around.max(), 1e-300)
+    box = 3 ** len(shape)
+    for each in spectra:
+        neighbours = (box * each.nearby - each.power) / (box - 1)
+        signal |= neighbours > NEIGHBOURS_ABOVE * each.noise
+        signal |= each.power > ITSELF_ABOVE * each.noise
+        strength += each.nearby / max(each.nearby.max(), 1e-300)
     allowed = usable(shape, real)
     ranking = np.where(
-        allowed, strength + (signal & (strength > WEAKEST)) * len(powers), -1
+        allowed, strength + (signal & (strength > WEAKEST)) * len(spectra), -1
     ).ravel()
     count = min(
-        max(np.count_nonzero(ranking > len(powers)), fewest), most, np.count_nonzero(allowed)
+        max(np.count_nonzero(ranking > len(spectra)), fewest), most, np.count_nonzero(allowed)
     )
     chosen = np.zeros(ranking.size, bool)
     chosen[np.argpartition(-ranking, count - 1)[:count]] = True

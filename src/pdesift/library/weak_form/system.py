@@ -1,8 +1,9 @@
 """The weak-form library in memory, and as a dataset that a netCDF file can hold."""
 
 import json
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -25,21 +26,28 @@ class WeakLibrary:
     # Passed on to the result: `fields`, `dims`, `notes`, `noise_level` and `repaired_share`.
     about: dict[str, Any]
 
+    def by_patch(self, rows: np.ndarray) -> list[np.ndarray]:
+        ends = list(accumulate(patch.modes.shape[1] for patch in self.patches))
+        return [rows[start:stop] for start, stop in pairwise([0, *ends])]
+
     def to_dataset(self) -> xr.Dataset:
-        variables = {
+        variables: dict[str, tuple] = {
             "columns": (("row", "flux"), self.columns),
             "coordinate": ("along", self.coordinate),
         }
+        patches = []
         for index, patch in enumerate(self.patches):
-            grid, row = [f"{index}_axis{a}" for a in range(len(patch.dims))], f"{index}_row"
+            grid, row = (
+                [f"patch{index}_axis{a}" for a in range(len(patch.dims))],
+                f"patch{index}_row",
+            )
             variables[f"patch{index}_modes"] = (("axis", row), patch.modes)
             for number, name in enumerate(patch.fields):
-                variables[f"patch{index}_field{number}"] = (tuple(grid), patch.fields[name])
-                variables[f"patch{index}_noise{number}"] = (row, patch.noise[name])
-        patches = [
-            {"spans": p.spans, "axes": [astuple(axis) for axis in p.axes], "variance": p.variance}
-            for p in self.patches
-        ]
+                variables[f"patch{index}_field{number}"] = (grid, patch.fields[name])
+                levels = np.array([patch.power[name], patch.noise[name]])
+                variables[f"patch{index}_levels{number}"] = (("power_and_noise", row), levels)
+            axes = [[axis.length, axis.ramp, axis.smoothness] for axis in patch.axes]
+            patches.append([patch.spans, axes, patch.variance, patch.colour])
         layout = {"patches": patches, "varies_along": self.varies_along, "about": self.about}
         attrs = {"layout": json.dumps(layout), "plans": _write_plans(tuple(self.plans))}
         return xr.Dataset(variables, attrs=attrs)
@@ -48,31 +56,17 @@ class WeakLibrary:
     def from_dataset(data: xr.Dataset) -> "WeakLibrary":
         layout = json.loads(data.attrs["layout"])
         about, arrays = layout["about"], {name: v.values for name, v in data.variables.items()}
-        patches = []
-        for index, entry in enumerate(layout["patches"]):
-            fields, noise = (
-                {
-                    name: arrays[f"patch{index}_{kind}{n}"]
-                    for n, name in enumerate(entry["variance"])
-                }
-                for kind in ("field", "noise")
-            )
-            axes, modes = [Axis(*axis) for axis in entry["axes"]], arrays[f"patch{index}_modes"]
-            patches.append(
-                Patch(
-                    tuple(about["dims"]),
-                    entry["spans"],
-                    axes,
-                    fields,
-                    modes,
-                    noise,
-                    entry["variance"],
-                )
-            )
-        plans = _read_plans(data.attrs["plans"], tuple(about["fields"]), tuple(about["dims"]))
-        return WeakLibrary(
-            plans, patches, arrays["columns"], layout["varies_along"], arrays["coordinate"], about
-        )
+        dims, patches = tuple(about["dims"]), []
+        for index, (spans, axes, variance, colour) in enumerate(layout["patches"]):
+            fields, power, noise = {}, {}, {}
+            for number, name in enumerate(variance):
+                fields[name] = arrays[f"patch{index}_field{number}"]
+                power[name], noise[name] = arrays[f"patch{index}_levels{number}"]
+            axes, modes = [Axis(*axis) for axis in axes], arrays[f"patch{index}_modes"]
+            patches.append(Patch(dims, spans, axes, fields, modes, power, noise, variance, colour))
+        plans = _read_plans(data.attrs["plans"], tuple(about["fields"]), dims)
+        columns, coordinate = arrays["columns"], arrays["coordinate"]
+        return WeakLibrary(plans, patches, columns, layout["varies_along"], coordinate, about)
 
 
 def fluxes(plans: list[Plan]) -> list[Flux]:

@@ -33,8 +33,8 @@ class SubsetSearch:
         self.found: dict[Subset, float] = {}
         self.scores: dict[Subset, float] = {}
 
-    def run(self, width: int, least_rss: float) -> None:
-        """Grow the beam until more terms cannot pay, then prune back: early picks can be wrong."""
+    def grow(self, width: int, least_rss: float, beyond: int) -> None:
+        """Add terms until more cannot pay, and `beyond` that for near ties. Then prune back."""
         blocks, targets = self.blocks[None], self.target[None]
         for term in self.forced:
             blocks, targets = _project_out(blocks, targets, np.array([term]))
@@ -56,14 +56,32 @@ class SubsetSearch:
             blocks, targets = _project_out(blocks[parents], targets[parents], terms)
             beam, spent, rss = list(picks), spent[parents] + self.costs[terms], _energy(targets)
             self._record(beam, rss, spent)
-            # Two terms past the best are still searched, as they may be near ties.
-            if self.score(np.array(least_rss), spent.min() - 1) > min(self.scores.values()):
+            if self.score(np.array(least_rss), spent.min() + 0.85 - beyond) > min(
+                self.scores.values()
+            ):
                 break
         for subset in {beam[0], self.best()}:
             self._prune(subset)
 
+    def shrink(self, start: Iterable[int]) -> None:
+        """Prune back from a large set, less the terms that cheaper ones add up to."""
+        basis, kept = np.empty((0, len(self.target)), self.target.dtype), set(self.forced)
+        for term in sorted(
+            {*start, *self.forced}, key=lambda t: (t not in self.forced, self.costs[t])
+        ):
+            vector = self.blocks[term, 0]
+            for _ in range(2):
+                vector = vector - (basis.conj() @ vector) @ basis
+            if (norm := np.linalg.norm(vector)) > 1e-7:
+                basis = np.vstack([basis, vector / norm])
+                kept.add(term)
+        self._prune(frozenset(kept))
+
     def best(self) -> Subset:
         return min(self.scores, key=self.scores.__getitem__)
+
+    def by_score(self) -> list[Subset]:
+        return sorted(self.scores, key=self.scores.__getitem__)
 
     def _pick(
         self, beam: list[Subset], ranks: np.ndarray, after: np.ndarray, width: int
@@ -104,9 +122,11 @@ class SubsetSearch:
             own = own / np.linalg.norm(own, axis=-1, keepdims=True)
             rss = abs(triangle[size, size]) ** 2 + _gains(own, triangle[None, :size, size])[0]
             free = [index for index, term in enumerate(terms) if term not in self.forced]
-            smaller = [subset - {terms[index]} for index in free]
-            self._record(smaller, rss[free], self.costs[terms].sum() - self.costs[terms][free])
-            subset = min(smaller, key=self.scores.__getitem__)
+            rss, spent = rss[free], self.costs[terms].sum() - self.costs[terms][free]
+            dropped = terms[free[self.score(rss, spent).argmin()]]
+            if len(subset) <= len(self.forced) + MAX_TERMS:
+                self._record([subset - {terms[index]} for index in free], rss, spent)
+            subset -= {dropped}
 
 
 def _energy(vectors: np.ndarray) -> np.ndarray:

@@ -25,6 +25,10 @@ class Weighted:
     def numbers(self) -> int:
         return 2 * len(self.target)
 
+    def power(self, rows: np.ndarray) -> float:
+        """The mean square of unscaled rows, in units of the noise's."""
+        return float(np.mean((rows.real**2 + rows.imag**2) / self.variance))
+
     def compress(self, terms: Sequence[int] | slice = slice(None)) -> np.ndarray:
         """The triangular factor of [columns, target], which gives the same fits from fewer rows."""
         matrix = np.column_stack(
@@ -77,9 +81,8 @@ class Design:
     def unmodelled(self) -> Weighted:
         """Weights for when no model is known: as if the noise grew with the second derivatives."""
         parts = []
-        ends = np.cumsum([patch.modes.shape[1] for patch in self.library.patches])
         for patch, target in zip(
-            self.library.patches, np.split(self.target, ends[:-1]), strict=True
+            self.library.patches, self.library.by_patch(self.target), strict=True
         ):
             power = np.abs(target) ** 2 + 1e-300
             sizes = patch.modes**2 + 1.0
@@ -103,6 +106,8 @@ class Design:
         variance = np.maximum(variance, 1e-12 * np.median(variance) + 1e-300)
         misfit = np.mean(np.abs(residual) ** 2 / variance)
         shift = covariances[:, 1:] * (residual / variance * min(1, 1.5 / misfit))[:, None, None]
+        # A model that fits far better than the noise allows has overstated its own noise.
+        variance *= min(1, max(misfit / 0.7, 1e-12))
         columns = self.columns - shift
         return self._scaled(
             columns, residual + columns.reshape(len(residual), -1) @ model.ravel(), variance
@@ -117,6 +122,5 @@ class Design:
     ) -> np.ndarray:
         """The covariance of the normal equations' right-hand side, for constant coefficients."""
         weights = weighted.columns[:, terms, 0].conj() * np.sqrt(2 / weighted.variance)[:, None]
-        ends = np.cumsum([patch.modes.shape[1] for patch in self.library.patches])
-        pairs = zip(self.noises, np.split(weights, ends[:-1]), strict=True)
+        pairs = zip(self.noises, self.library.by_patch(weights), strict=True)
         return sum(noise.spread_of_sums(self._combination(model)[:, 0], w) for noise, w in pairs)

@@ -75,7 +75,8 @@ class PatchNoise:
     """The noise of the residual, sum over j of combination[j] * flux[j], in one patch."""
 
     def __init__(self, patch: Patch, fluxes: Sequence[Flux]) -> None:
-        self.patch = patch
+        # Noise in g would count as if it were signal, most of all in high derivatives.
+        self.patch = patch = patch.smoothed
         self.table = _table(tuple(fluxes), patch.directions, patch.dims)
         cells = scattered(prod(patch.shape), SAMPLES)
         self.cells = np.unravel_index(cells, patch.shape)
