@@ -47,8 +47,9 @@ class Notation:
     exponent: str
     function: Callable[[str, str], str]
 
-    def number(self, value: complex) -> str:
-        text = re.sub(r"e([-+]\d+)", lambda m: self.exponent.format(int(m[1])), number(value))
+    def number(self, value: complex, digits: int = DIGITS) -> str:
+        text = number(value, digits)
+        text = re.sub(r"e([-+]\d+)", lambda match: self.exponent.format(int(match[1])), text)
         return text.replace("j", self.imaginary).replace("-", self.minus)
 
     def factor(self, factor: Factor) -> str:

@@ -10,7 +10,7 @@ import xarray as xr
 from pdesift.core.result import Equation, Result
 from pdesift.core.runs import dims, names
 from pdesift.core.terms import Term
-from pdesift.showing.notation import TEXT, number
+from pdesift.showing.notation import TEXT
 from pdesift.showing.printable import printable
 
 WIDTH = 100
@@ -35,7 +35,7 @@ def rows(equation: Equation) -> list[Row]:
             text += f": {_range(np.asarray(value))}"
         errors = np.abs(np.atleast_1d(equation.stderr.get(term, np.nan)))
         errors = errors[np.isfinite(errors)]
-        stderr = number(np.median(errors), 2) if errors.size else ""
+        stderr = TEXT.number(np.median(errors), 2) if errors.size else ""
         table.append(Row(term, text, stderr, printable(equation.units.get(term, ""))))
     return table
 
@@ -45,7 +45,7 @@ def _range(values: np.ndarray) -> str:
     if not values.size:
         return "undetermined"
     label, sizes = ("modulus ", abs(values)) if np.iscomplexobj(values) else ("", values)
-    low, high, mean = (number(v, 4) for v in (sizes.min(), sizes.max(), values.mean()))
+    low, high, mean = (TEXT.number(v, 4) for v in (sizes.min(), sizes.max(), values.mean()))
     return f"mean {mean}" + (", constant" if low == high else f", {label}from {low} to {high}")
 
 
