@@ -278,6 +278,12 @@ def test_large_files_are_read_in_blocks(name, small_limits, tmp_path):
         assert_same(run["u"], field.sel(t=run.t, x=run.x, method="nearest"), 1e-9)
 
 
+def test_blocks_wholly_on_land_are_left_out(small_limits):
+    field = wave(200, 300)
+    runs = as_runs(xr.Dataset({"u": field, "land": field.x > 18}))
+    assert all(run.x.max() <= 18 for run in runs)
+
+
 def test_of_many_runs_some_are_read(small_limits):
     runs = as_runs([U + offset for offset in range(100)])
     offsets = [round(float((run["u"] - U).mean())) for run in runs]

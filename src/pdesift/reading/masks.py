@@ -37,11 +37,13 @@ def masked_cells(
     constant holds the holes; failing that the name decides, and last the smaller side.
     """
     sides = [mask != 1, mask == 1] if (mask == 0).any() else [np.isnan(mask), mask == 1]
-    if not (sides[0].any() and sides[1].any()):
-        return None
-    blank = [all(is_flat(f[np.broadcast_to(side, f.shape)]) for f in fields) for side in sides]
     parts = set(words(name.lower().replace("mask", " mask "))) | set(words(name))
     marks_data, marks_holes = bool(parts & _MARKS_DATA), bool(parts & _MARKS_HOLES)
+    if not (sides[0].any() and sides[1].any()):
+        # A block of a large file may lie wholly on land, which only the name can tell.
+        holes = sides[int(marks_holes)]
+        return holes if marks_data != marks_holes and holes.any() else None
+    blank = [all(is_flat(f[np.broadcast_to(side, f.shape)]) for f in fields) for side in sides]
     if blank[0] != blank[1]:
         value = int(blank[1])
     elif marks_data != marks_holes:
