@@ -1,6 +1,7 @@
 """The three stages in a row, on tidy runs: denoise, build the library, regress."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import xarray as xr
@@ -9,6 +10,7 @@ from pdesift.cleaning.stage import denoise
 from pdesift.core.errors import InputError
 from pdesift.core.result import Result
 from pdesift.core.search import Search
+from pdesift.core.terms import Variable
 from pdesift.library.stage import build_library
 from pdesift.methods import METHODS
 from pdesift.regression.stage import regress
@@ -41,4 +43,51 @@ def run_method(
     cleaned = [denoise(run, **options["denoise"]) for run in runs]
     result = regress(build_library(cleaned, search, **options["library"]), **options["regress"])
     result.method = method
+    follow_up(result, cleaned, search, options)
     return result, cleaned
+
+
+def follow_up(
+    result: Result, cleaned: Sequence[xr.Dataset], search: Search, options: Mapping[str, dict]
+) -> None:
+    """Where an equation misses by more than the noise, say whether another kind of equation fits.
+
+    This needs a solver that knows the noise, and reports `within_noise` for each equation.
+    """
+    for equation, explained in zip(
+        result.equations, result.diagnostics.get("within_noise", ()), strict=False
+    ):
+        if explained or search.vary:
+            continue
+        for change, kind in _other_kinds(equation.lhs, result.dims):
+            sought = change.get("lhs", str(equation.lhs))
+            try:
+                other = replace(search, **{"lhs": sought, **change})
+                found = regress(
+                    build_library(cleaned, other, **options["library"]), **options["regress"]
+                )
+            except InputError:  # The user's terms may be tied to the equation that they asked for.
+                continue
+            if found.diagnostics["within_noise"][0]:
+                option = " ".join(f"--{key} {value}" for key, value in change.items())
+                terms = ", ".join(map(str, found.equations[0].coefficients))
+                equation.fits, equation.alternatives = False, []
+                result.notes = [
+                    note for note in result.notes if f" for {equation.lhs} " not in note
+                ]
+                result.notes.append(
+                    f"No equation for {equation.lhs} with constant coefficients fits, but {kind} "
+                    f"does, with the terms {terms}. Run again with {option}."
+                )
+                result.diagnostics.setdefault("suggestions", []).append(change)
+                break
+
+
+def _other_kinds(lhs: Variable, dims: Sequence[str]) -> Iterator[tuple[dict[str, Any], str]]:
+    if len(lhs.derivative) == 1:
+        yield (
+            {"lhs": str(Variable(lhs.name, lhs.derivative * 2))},
+            "a second-order equation in time",
+        )
+    for dim in dims:
+        yield {"vary": dim}, f"one whose coefficients vary along {dim}"

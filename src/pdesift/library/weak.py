@@ -8,7 +8,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import xarray as xr
-from scipy.interpolate import make_interp_spline
 
 from pdesift.core.arrays import sample
 from pdesift.core.errors import InputError
@@ -82,6 +81,8 @@ def _about(runs: Sequence[xr.Dataset], variances: dict[str, float]) -> dict:
 
 def time_derivative(run: xr.Dataset, field_name: str) -> xr.DataArray:
     """A field's first time derivative at every cell, from an interpolating spline."""
+    from scipy.interpolate import make_interp_spline  # slow to import, and seldom needed
+
     field = run[field_name]
     times = field[field.dims[0]].values
     return field.copy(data=make_interp_spline(times, field.values, k=7)(times, nu=1))

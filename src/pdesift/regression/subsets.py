@@ -8,10 +8,10 @@ from pdesift.library.weak_form.candidates import Plan
 from pdesift.library.weak_form.system import WeakLibrary
 from pdesift.regression.selection.correlated import looks_like_noise, with_correlated_noise
 from pdesift.regression.selection.design import Design
-from pdesift.regression.selection.estimate import Estimate
-from pdesift.regression.selection.fitting import Fit, finish, fit
+from pdesift.regression.selection.estimate import NOISE_ALLOWANCE
+from pdesift.regression.selection.fitting import Fit, finish, fit, near_ties
 from pdesift.regression.selection.varying import fit_varying
-from pdesift.regression.selection.verdict import on_plateau, supported, within_noise
+from pdesift.regression.selection.verdict import has_signal, on_plateau, supported, within_noise
 
 
 def solve(library: xr.Dataset) -> Result:
@@ -23,14 +23,10 @@ def solve(library: xr.Dataset) -> Result:
     result, fits = Result([], **weak.about), []
     for plan in weak.plans:
         found = _fit(weak, plan)
-        certain = within_noise(found.estimate)
+        certain = within_noise(found)
         if not certain and (noisier := with_correlated_noise(found.estimate)):
             again = _fit(noisier, plan)
-            if (
-                within_noise(again.estimate)
-                and on_plateau(again)
-                and looks_like_noise(again.estimate)
-            ):
+            if within_noise(again) and on_plateau(again) and looks_like_noise(again.estimate):
                 found = again
                 result.noise_level[plan.lhs.name] = noisier.about["noise_level"][plan.lhs.name]
                 result.notes.append(
@@ -64,19 +60,17 @@ def _equation(found: Fit) -> Equation:
     equation.residual_by_size = {
         len(s): (choice.search.found[s] / choice.total) ** 0.5 for s in choice.leaders()
     }
-    for terms in dict.fromkeys([*found.doubted, *choice.rivals()]) if equation.fits else ():
-        if sorted(terms) != estimate.terms:
-            rival = Estimate(estimate.design, estimate.weighted, list(terms), trim=True)
-            equation.alternatives.append(rival.equation(errors=False))
+    if equation.fits:
+        equation.alternatives = [tie.equation(errors=False) for tie in near_ties(found)]
     return equation
 
 
 def _remarks(found: Fit, equation: Equation) -> list[str]:
     left, times = f"{found.estimate.unexplained**0.5:.1%}", f"{found.estimate.misfit**0.5:.2g}"
     remarks = []
-    if not equation.fits and found.estimate.weighted.power(found.estimate.design.target) < 4:
+    if not equation.fits and not (has_signal(found) and found.estimate.misfit > NOISE_ALLOWANCE):
         remarks.append(
-            f"{equation.lhs} hardly stands above the noise: more or cleaner data is needed."
+            f"The noise hides too much of {equation.lhs}: more or cleaner data is needed."
         )
     elif not equation.fits:
         remarks.append(
@@ -84,7 +78,7 @@ def _remarks(found: Fit, equation: Equation) -> list[str]:
             "the noise explains. The library may lack a term: raise the degree or the order, or add "
             "extra terms or input fields."
         )
-    elif not within_noise(found.estimate):
+    elif not within_noise(found):
         remarks.append(
             f"The equation for {equation.lhs} is approximate: it misses by {left}, which is {times} "
             "times what the noise explains, and no other term on offer would help much."

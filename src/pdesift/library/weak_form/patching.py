@@ -20,6 +20,7 @@ from pdesift.library.weak_form.spectrum import Spectrum, choose_modes, usable
 MAX_CELLS = 700_000
 MAX_SIDE = 640
 MAX_UNEVEN_SIDE = 1024
+MIN_ROWS = 48
 MAX_ROWS = 1200  # per space dimension
 # The share of an axis over which its taper rises. Long ramps keep high derivatives quiet.
 RAMP_SHARE = {"time": 0.06, "space": 0.2}
@@ -48,7 +49,7 @@ def make_patches(
             even = {n: _evenly(values, block, coordinates) for n, values in fields.items()}
             for tile, tile_spans, cells, noise in _coarse_tiles(even, spans, vary):
                 tapers = _tapers(tile[sought[0]].shape, orders, noise, vary)
-                rows = 2 * max(len(plan.fluxes) for plan in plans)
+                rows = max(MIN_ROWS, *(3 * len(plan.fluxes) // 4 for plan in plans))
                 yield _patch(axes, tile_spans, tapers, tile, sought, rows, vary), cells
 
 

@@ -7,7 +7,6 @@ independent of how finely the data was sampled.
 from functools import lru_cache
 
 import numpy as np
-from scipy.interpolate import BSpline
 from scipy.sparse import csr_array
 
 from pdesift.core.arrays import apply, middle, scattered
@@ -74,11 +73,26 @@ def _spline(coordinate: np.ndarray, sites: np.ndarray, points: int) -> tuple[csr
     degree = min(DEGREE, len(sites) // 4 * 2 - 1)
     inner = sites[(degree + 1) // 2 : -(degree + 1) // 2]
     knots = np.r_[[coordinate[0]] * (degree + 1), inner, [coordinate[-1]] * (degree + 1)]
-    basis = BSpline.design_matrix(coordinate, knots, degree)
-    output = BSpline.design_matrix(
-        np.linspace(coordinate[0], coordinate[-1], points), knots, degree
-    )
+    basis = _b_splines(coordinate, knots, degree)
+    output = _b_splines(np.linspace(coordinate[0], coordinate[-1], points), knots, degree)
     return basis.T.tocsr(), np.linalg.solve((basis.T @ basis).toarray(), output.toarray().T).T
+
+
+def _b_splines(points: np.ndarray, knots: np.ndarray, degree: int) -> csr_array:
+    """The B-splines at each point, by de Boor's recursion.
+
+    SciPy has this too, but importing `scipy.interpolate` takes longer than a whole discovery.
+    """
+    count = len(knots) - degree - 1
+    span = np.clip(np.searchsorted(knots, points, side="right") - 1, degree, count - 1)[:, None]
+    values = np.ones((len(points), 1))
+    for k in range(1, degree + 1):
+        left, right = knots[span + np.arange(1 - k, 1)], knots[span + np.arange(1, k + 1)]
+        rising = values * (points[:, None] - left) / (right - left)
+        values = np.concatenate([values - rising, np.zeros((len(points), 1))], axis=1)
+        values[:, 1:] += rising
+    columns, starts = span + np.arange(-degree, 1), np.arange(len(points) + 1) * (degree + 1)
+    return csr_array((values.ravel(), columns.ravel(), starts), (len(points), count))
 
 
 def _fit(values: np.ndarray, axis: int, moments: csr_array, evaluate: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Which set of terms is best, given how well each fits and how much noise there is."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -15,6 +16,8 @@ SIGNIFICANT = 11.0
 PER_FUNCTION = 3.0
 # Sets whose misfit is within this many terms' worth of the best are near ties.
 NEAR_TIE = 0.7
+# Sets that miss by less than this share may tie once they are weighted by their own noise.
+CLOSE = 0.05
 MAX_RIVALS = 5
 WIDTH = 16
 
@@ -69,25 +72,30 @@ class Choice:
         subsets = (self.best, *self.leaders(), *self.search.by_score())
         return list(dict.fromkeys(term for subset in subsets for term in sorted(subset)))
 
-    def rivals(self) -> list[Subset]:
-        """Other equations that fit about as well: not the best rewritten, or with a spare term."""
+    def rivals(self) -> Iterator[tuple[Subset, bool]]:
+        """Other short equations, best first, and whether each fits about as well as the best.
+
+        The best one rewritten, or with a spare term, does not count as another equation.
+        """
         scores, fluxes = self.search.scores, self.plan.fluxes
 
         def misfit(subset: Subset) -> float:
             return scores[subset] - sum(self.search.costs[term] for term in subset)
 
-        listed, rivals = [{t for term in self.best for t in fluxes[term].expansion}], []
+        listed = [{t for term in self.best for t in fluxes[term].expansion}]
         for subset in self.search.by_score()[1:]:
-            if len(rivals) == MAX_RIVALS or scores[subset] > scores[self.best] + 3:
-                break
-            if len(subset) > len(self.best) + 1 or misfit(subset) > misfit(self.best) + NEAR_TIE:
+            if len(listed) > MAX_RIVALS or scores[subset] > scores[self.best] + 8:
+                return
+            tied = misfit(subset) <= misfit(self.best) + NEAR_TIE
+            if len(subset) > len(self.best) + 1 or not (
+                tied or self.search.found[subset] < CLOSE**2 * self.total
+            ):
                 continue
             expanded = {t for term in subset for t in fluxes[term].expansion}
             close = scores[subset] < scores[self.best] + 0.25
             if expanded not in listed and (close or not any(other <= expanded for other in listed)):
                 listed.append(expanded)
-                rivals.append(subset)
-        return rivals
+                yield subset, tied
 
 
 def choose(weighted: Weighted, plan: Plan, standard: Standard, rough: bool = False) -> Choice:

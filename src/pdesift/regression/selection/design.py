@@ -71,6 +71,12 @@ class Design:
         scaled = 2 * (coordinate - start) / (stop - start) - 1
         return np.polynomial.legendre.legvander(scaled, self.functions - 1).T
 
+    @cached_property
+    def signal(self) -> float:
+        """The field's power over its noise's, on average in the rows."""
+        name, patches = self.plan.lhs.name, self.library.patches
+        return float(np.concatenate([p.power[name] / p.noise[name] for p in patches]).mean())
+
     def residual(self, model: np.ndarray) -> np.ndarray:
         return self.target - self.columns.reshape(len(self.target), -1) @ model.ravel()
 
@@ -108,7 +114,17 @@ class Design:
         shift = covariances[:, 1:] * (residual / variance * min(1, 1.5 / misfit))[:, None, None]
         # A model that fits far better than the noise allows has overstated its own noise.
         variance *= min(1, max(misfit / 0.7, 1e-12))
-        columns = self.columns - shift
+        # For high powers and derivatives that estimate is rough, so it may only lessen their appeal.
+        rough = np.array(
+            [[flux.degree > 1 and max(flux.order, flux.degree) > 4] for flux in self.plan.fluxes]
+        )
+        found, expected = (
+            np.tensordot(residual.conj() / variance, m, 1) for m in (self.columns, shift)
+        )
+        if self.is_real:
+            found, expected = found.real, expected.real
+        share = np.clip((found * expected.conj()).real / (np.abs(expected) ** 2 + 1e-300), 0, 1)
+        columns = self.columns - np.where(rough & (model == 0), share, 1) * shift
         return self._scaled(
             columns, residual + columns.reshape(len(residual), -1) @ model.ravel(), variance
         )

@@ -86,3 +86,19 @@ def finish(found: Fit) -> Fit:
             found = replace(found, doubted=(frozenset(terms),))
         terms = [term for term in terms if term != terms[z.argmin()]]
         model = Estimate(design, estimate.weighted, terms).model
+
+
+def near_ties(found: Fit) -> list[Estimate]:
+    """Other equations that the data supports about as well."""
+    best, ties = found.estimate, []
+    for subset, tied in [*((subset, True) for subset in found.doubted), *found.choice.rivals()]:
+        if any(sorted(subset) == each.terms for each in (best, *ties)):
+            continue
+        rival = Estimate(best.design, best.weighted, list(subset), trim=True)
+        # The weights suit the best equation. Another, with higher derivatives, has more noise.
+        if not tied and best.design.functions == 1 and best.misfit < NOISE_ALLOWANCE:
+            rival = Estimate(best.design, best.design.weigh(rival.model), rival.terms)
+            tied = rival.misfit < max(best.misfit, 1) + (2 / best.weighted.numbers) ** 0.5
+        if tied:
+            ties.append(rival)
+    return ties

@@ -8,7 +8,7 @@ from pdesift.library.weak_form.candidates import Plan
 from pdesift.library.weak_form.system import WeakLibrary
 from pdesift.regression.selection.choice import PER_FUNCTION
 from pdesift.regression.selection.design import Design
-from pdesift.regression.selection.estimate import Estimate
+from pdesift.regression.selection.estimate import NOISE_ALLOWANCE, Estimate
 from pdesift.regression.selection.fitting import Fit, fit
 
 # Polynomials per coefficient. As they grow in number, unpromising terms drop out of the search.
@@ -39,4 +39,5 @@ def _is_better(new: Estimate, old: Estimate) -> bool:
     gain = new.weighted.power(old.design.residual(old.model)) - new.misfit
     new_size, old_size = (len(e.terms) * (e.design.functions + 4) for e in (new, old))
     price = PER_FUNCTION * max(new.misfit, 0.8) * (new_size - old_size)
-    return gain * new.weighted.numbers > price
+    # Errors that are not noise give way a little to any extra freedom.
+    return gain > max(price / new.weighted.numbers, 0.3 * (new.misfit - NOISE_ALLOWANCE))

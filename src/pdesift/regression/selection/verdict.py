@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from pdesift.regression.selection.estimate import NOISE_ALLOWANCE, Estimate
+from pdesift.regression.selection.estimate import NOISE_ALLOWANCE
 from pdesift.regression.selection.fitting import Fit
 
 # Sizes here are root mean squares. A misfit up to this share of the left-hand side is put down to
 # the errors of a numerical solver or of the sampling.
 SYSTEMATIC = 0.01
 # No equation is accepted that leaves more than this share unexplained, however noisy the data.
-MOST_UNEXPLAINED = 0.7
+MOST_UNEXPLAINED = 0.6
+# Nor is one for a field whose strongest modes have less than this many times the noise's power.
+LEAST_SIGNAL = 4.0
 # The noise is read from the finest scales. Under the signal it can be this many times larger: a
 # little for white noise; more after repair, whose errors sit where the field is steep; and much
 # more if the noise was filtered. That is believed only if all the other terms together would not
@@ -17,11 +19,40 @@ MOST_UNEXPLAINED = 0.7
 DOUBT = {"white": 3.0, "repaired": 10.0, "filtered": 50.0}
 PLATEAU = 2.0
 MOST_DOUBTFUL = 0.33
+# Enough terms fit any smooth field, each gaining a little. So an equation that is long, or that
+# needs the allowance `SYSTEMATIC`, must owe its fit to its last term: without that term the misfit
+# beyond the noise is this many times larger.
+ELBOW = 4.0
+LONG = {"constant": 6, "varying": 4}
 
 
-def within_noise(estimate: Estimate) -> bool:
+def has_signal(found: Fit) -> bool:
+    return found.estimate.design.signal >= LEAST_SIGNAL
+
+
+def within_noise(found: Fit) -> bool:
+    estimate = found.estimate
     beyond = estimate.unexplained * (1 - NOISE_ALLOWANCE / max(estimate.misfit, 1e-300))
-    return beyond <= SYSTEMATIC**2 and estimate.unexplained <= MOST_UNEXPLAINED**2
+    if (_is_long(found) or (beyond > 0 and not on_plateau(found))) and not _has_elbow(found):
+        return False
+    explains = estimate.unexplained <= MOST_UNEXPLAINED**2
+    return beyond <= SYSTEMATIC**2 and explains and has_signal(found)
+
+
+def _is_long(found: Fit) -> bool:
+    kind = "constant" if found.estimate.design.functions == 1 else "varying"
+    return len(found.estimate.terms) >= LONG[kind]
+
+
+def _has_elbow(found: Fit) -> bool:
+    choice, noise = found.choice, found.estimate.weighted.numbers
+    shorter = [
+        choice.search.found[s] for s in choice.leaders() if len(s) < len(found.estimate.terms)
+    ]
+    rss = found.estimate.misfit * noise
+    from_noise = min(rss, noise)
+    left = max(rss - from_noise, noise**0.5)
+    return min(shorter, default=choice.total) - from_noise >= ELBOW**2 * left
 
 
 def on_plateau(found: Fit) -> bool:
@@ -36,5 +67,6 @@ def supported(found: Fit) -> bool:
         kind = "repaired"
     if np.median([patch.colour for patch in library.patches]) > 10:
         kind = "filtered"
-    doubtful = found.estimate.misfit <= DOUBT[kind] ** 2 and on_plateau(found)
-    return within_noise(found.estimate) or doubtful
+    short = not _is_long(found) or _has_elbow(found)
+    doubtful = found.estimate.misfit <= DOUBT[kind] ** 2 and on_plateau(found) and short
+    return within_noise(found) or (doubtful and has_signal(found))
