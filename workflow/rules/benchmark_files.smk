@@ -17,15 +17,11 @@ def benchmark_tables(*parts):
 
 
 def benchmark_methods():
-    """Each method to time, with the names of its files in the `datasets` target."""
-    cases = []
-    for kind, vary in (("constant", None), ("varying", "t")):
-        for method in BENCHMARKS["methods"][kind]:
-            stages = Recipe.of(method, {"vary": vary} if vary else {}, None)
-            cleaning = None if stages.denoise["cleaner"] == "none" else stages.cleaning_name
-            names = {"cleaning": cleaning, "library": stages.library_name}
-            cases.append({"method": method, "vary": vary, **names})
-    return cases
+    return [
+        {"method": method, "vary": vary}
+        for kind, vary in (("constant", None), ("varying", "t"))
+        for method in BENCHMARKS["methods"][kind]
+    ]
 
 
 def benchmark_digest(script):

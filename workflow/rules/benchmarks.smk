@@ -81,7 +81,7 @@ rule benchmark_route:
         ENV
     params:
         fields=BENCHMARKS["fields"],
-        methods=lambda w: benchmark_methods(),
+        methods=benchmark_methods(),
         cells=lambda w: BENCHMARKS["sizes"][w.size]["t"] * BENCHMARKS["sizes"][w.size]["x"],
         snakefile=str(ROOT / "Snakefile"),
         code=lambda w: benchmark_digest("benchmark_route"),

@@ -55,7 +55,7 @@ class Shrinker:
             values, left = gram_spectrum(matrix)
             rank = np.count_nonzero(values > threshold)
             left, self.directions = left[:, :rank], None
-            rows = left.conj().T @ matrix
+            rest = [left.conj().T, matrix]
         else:
             known = np.zeros((0, length)) if self.directions is None else self.directions[:followed]
             fresh = self.rng.standard_normal((followed - len(known), length))
@@ -63,9 +63,9 @@ class Shrinker:
             rows = basis.conj().T @ matrix
             values, rotation = gram_spectrum(rows)
             rank = np.count_nonzero(values > threshold)
-            rows = self.directions = rotation.conj().T @ rows
-            left = basis @ rotation[:, :rank]
-        np.matmul(left * (1 - threshold / values[:rank]), rows[:rank], out=out)
+            self.directions = rotation.conj().T @ rows
+            left, rest = basis @ rotation[:, :rank], [self.directions[:rank]]
+        np.linalg.multi_dot([left * (1 - threshold / values[:rank]), *rest], out=out)
         self.singular_values = values[:rank] - threshold
 
 

@@ -54,7 +54,7 @@ def beyond_memory(points: Mapping[str, int], cap_gb: float, work: Path) -> Row:
 
 
 def write_drift(path: Path, points: Mapping[str, int]) -> None:
-    """An exact solution of u_t = `DRIFT`, written one time at a time. Waves span 24 cells or more."""
+    """An exact solution of u_t = `DRIFT`, written frame by frame. Waves span 24 cells or more."""
     rng = np.random.default_rng(0)
     axes = {dim: (0.01 if dim == "t" else 0.05) * np.arange(points[dim]) for dim in "txy"}
     kx, ky = rng.uniform(-1, 1, size=(2, 40)) * 2 * np.pi / (24 * 0.05)

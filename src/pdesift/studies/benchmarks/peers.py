@@ -19,9 +19,15 @@ PEER = "pysindy"
 
 
 def pysindy_fit(
-    run: xr.Dataset, seed: int, *, order: int, windows: Mapping[str, float], threshold: float
+    run: xr.Dataset,
+    seed: int,
+    filtered: bool,
+    *,
+    order: int,
+    windows: Mapping[str, float],
+    threshold: float,
 ) -> Result:
-    """Weak SINDy behind a 3x3 median filter. A window's half-width is its axis over `windows`."""
+    """Weak SINDy, behind a 3x3 median if `filtered`. A window reaches its axis over `windows`."""
     import pysindy
 
     # PySINDy places its windows with NumPy's global generator.
@@ -37,7 +43,8 @@ def pysindy_fit(
     )
     optimizer = pysindy.STLSQ(threshold=threshold, alpha=1e-12, normalize_columns=False)
     model = pysindy.SINDy(feature_library=library, optimizer=optimizer)
-    model.fit(median_filter(run.u.values.T, 3)[..., None], t=run.t.values, feature_names=["u"])
+    field = median_filter(run.u.values.T, 3) if filtered else run.u.values.T
+    model.fit(field[..., None], t=run.t.values, feature_names=["u"])
     named = zip(model.get_feature_names(), model.coefficients()[0], strict=True)
     equation = Equation(Variable("u", ("t",)), {_term(name): c for name, c in named if c})
     return Result([equation], ["u"], ["t", "x"], PEER)
@@ -61,10 +68,12 @@ def compare(
     """Every tool on the same corrupted copies of each model's clean run, one after the other."""
     for model, clean in runs.items():
         for corruption, options in corruptions.items():
+            # The filter rescues PySINDy from outliers, but only harms it under Gaussian noise.
+            filtered = bool(options.get("outliers"))
             peaks = {}
             for seed in seeds:
                 run = corrupt(clean, seed=seed, **options)
-                calls = {PEER: partial(pysindy_fit, run, seed, **pysindy[model])}
+                calls = {PEER: partial(pysindy_fit, run, seed, filtered, **pysindy[model])}
                 calls |= {method: partial(discover, run, method) for method in methods}
                 for method, call in calls.items():
                     if model == next(iter(runs)) and method not in peaks:

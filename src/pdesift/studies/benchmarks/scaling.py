@@ -13,12 +13,13 @@ from typing import Any
 
 from pdesift.core import storage
 from pdesift.discovery import discover
+from pdesift.methods import METHODS
 from pdesift.reading.files import read
 from pdesift.reading.runs import as_runs
 from pdesift.studies.benchmarks.fields import FIELDS, WRITERS, corrupted_field
 from pdesift.studies.benchmarks.meters import PDESIFT, Row, discovered, launched, timed, verdict
 
-# `method`, `vary`, and the names that the workflow gives its `cleaning` and `library` files.
+# The keys `method` and `vary`.
 Method = Mapping[str, Any]
 # The last line of a job's log.
 JOB_COST = re.compile(r"took ([\d.]+) s of CPU and (\d+) MB")
@@ -86,8 +87,7 @@ def through_workflow(
     launched(*_snakemake(snakefile, work), *targets, "--configfile", work / "datasets.json")
 
     for method, dataset, path in fits:
-        jobs = ["read", f"build_library/{method['library']}", f"regress/{method['method']}"]
-        jobs += [f"denoise/{method['cleaning']}"] if method["cleaning"] else []
+        jobs = _jobs(work / "data/datasets" / dataset, method["method"])
         found = verdict(storage.read_result(work / path), FIELDS[field])
         yield _case(method, field) | _cost_of_jobs(work, dataset, jobs) | found
     for name, dataset in readers.items():
@@ -121,6 +121,21 @@ def _case(case: Method | str, field: str) -> Row:
 
 def _snakemake(snakefile: Path, work: Path) -> tuple[object, ...]:
     return (sys.executable, "-m", "snakemake", "--cores=1", "-s", snakefile, f"--directory={work}")
+
+
+def _jobs(folder: Path, method: str) -> list[str]:
+    """The jobs that lead to a method's fit. Each is named after its output: module, then hash."""
+    cleaner, form, _ = METHODS[method]
+    (library,) = (
+        path for path in folder.glob(f"libraries/{form}-*.nc") if _cleaner_of(path) == cleaner
+    )
+    cleaning = [f"denoise/{path.name}" for path in folder.glob(f"denoised/{cleaner}-*")]
+    return ["read", *cleaning, f"build_library/{library.stem}", f"regress/{method}"]
+
+
+def _cleaner_of(library: Path) -> str:
+    settings = storage.recorded(storage.read(library), "settings")
+    return settings.get("denoise", {}).get("cleaner", "none")
 
 
 def _cost_of_jobs(work: Path, dataset: str, jobs: Sequence[str]) -> Row:
