@@ -41,7 +41,7 @@ def test_refuses_a_mistake_and_names_it(text, message, tmp_path):
         load(tmp_path / "overlay.yaml", tmp_path)
 
 
-def test_the_quick_overlay_is_valid_and_each_rule_has_cluster_resources(tmp_path, capsys):
+def test_the_quick_overlay_loads_and_the_cluster_profile_names_only_real_rules(tmp_path, capsys):
     load(ROOT / "workflow" / "quick.yaml", tmp_path)
     rules = {line.split()[0] for line in capsys.readouterr().out.splitlines() if line.strip()}
     profile = yaml.safe_load((ROOT / "profiles" / "slurm" / "config.yaml").read_text())

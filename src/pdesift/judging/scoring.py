@@ -40,7 +40,7 @@ def score(result: Result, truth: Model | Table) -> Score:
         share = _axis_share(truth, reported) if isinstance(truth, Model) else np.nan
         return Score(right, float(100 * error / size), np.nan, share)
     errors = [
-        100 * abs(ours.coefficients.get(term, 0.0) - c) / abs(c)
+        100 * np.abs(ours.coefficients.get(term, 0.0) / c - 1)
         for ours, theirs in pairs
         for term, c in theirs.coefficients.items()
     ]
