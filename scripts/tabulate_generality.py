@@ -1,0 +1,21 @@
+"""Sum up the generality study, by damage and by model."""
+
+from _job import job
+from pandas import concat, read_csv
+
+from pdesift.core.storage import atomic
+from pdesift.showing.tables import markdown_table, percent
+from pdesift.studies.generality import summary
+from pdesift.studies.scores import write_table
+
+with job(snakemake), atomic(snakemake.output.table) as draft:
+    scores = concat(map(read_csv, snakemake.input))
+    write_table(scores, snakemake.output.scores)
+    tables = [
+        markdown_table(
+            [by.title(), "Runs", "Right", "Wrong with no warning", "Median error, %"],
+            [[*row[:-1], percent(row[-1])] for row in summary(scores, by).itertuples()],
+        )
+        for by in ("damage", "model")
+    ]
+    draft.write_text("\n".join(["# sift on further equations\n", *tables]), encoding="utf-8")

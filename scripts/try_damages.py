@@ -1,0 +1,13 @@
+"""Score sift on one model under every kind of damage."""
+
+from _job import job
+from pandas import DataFrame
+
+from pdesift.models._base import load_model
+from pdesift.studies.generality import trials
+from pdesift.studies.scores import write_table
+
+with job(snakemake):
+    model, params = snakemake.wildcards.model, snakemake.params
+    table = DataFrame(trials(load_model(model), params.seeds, params.damages))
+    write_table(table.assign(model=model), snakemake.output[0])
