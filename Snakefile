@@ -33,6 +33,7 @@ rule all:
 include: "workflow/rules/stages.smk"
 include: "workflow/rules/paper.smk"
 include: "workflow/rules/breakdown.smk"
+include: "workflow/rules/generality.smk"
 include: "workflow/rules/datasets.smk"
 include: "workflow/rules/supplement_files.smk"
 include: "workflow/rules/supplement.smk"

@@ -56,6 +56,26 @@ breakdown:
     outliers: {levels: [0.01, 0.1, 1, 10, 100], fixed: {share: 0.1}}
     noise: {levels: [0.001, 0.01, 0.03, 0.1, 0.3, 1]}
 
+# `snakemake generality`: sift alone, on further equations. A seed draws the start and the damage.
+# A damage takes the arguments of `corrupt`, `every` n-th point of an axis, and a `hole`'s side.
+generality:
+  models:
+    [inviscid_burgers, ginzburg_landau, damped_wave, warm_current, swift_hohenberg, cahn_hilliard,
+     porous_medium, modified_kdv, kpz, nagumo]
+  seeds: [0, 1, 2, 3, 4]
+  damages:
+    none: {}
+    outliers of size 1: {outliers: 1}
+    outliers of size 10: {outliers: 10}
+    noise 0.1: {noise: 0.1}
+    noise 0.5: {noise: 0.5}
+    outliers of size 5 and noise 0.05: {outliers: 5, noise: 0.05}
+    outliers in 30% of cells: {outliers: 10, share: 0.3}
+    outliers in patches: {outliers: 10, pattern: patches}
+    outliers along lines: {outliers: 10, pattern: lines, share: 0.03}
+    outliers on a coarse grid: {outliers: 10, every: {t: 2, x: 4}}
+    missing cells and a hole: {missing: 0.05, hole: 20}
+
 # `snakemake benchmarks` and `snakemake large_benchmarks`: see docs/benchmarks.md.
 benchmarks:
   peers:

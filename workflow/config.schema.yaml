@@ -44,6 +44,26 @@ properties:
           properties:
             levels: {type: array, minItems: 1, items: {$ref: "#/$defs/size"}}
             fixed: {$ref: "#/$defs/corruption"}
+  generality:
+    type: object
+    additionalProperties: false
+    required: [models, seeds, damages]
+    properties:
+      models: {$ref: "#/$defs/names", minItems: 1}
+      seeds: {$ref: "#/$defs/seeds"}
+      damages:
+        type: object
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          properties:
+            outliers: {$ref: "#/$defs/size"}
+            noise: {$ref: "#/$defs/size"}
+            share: {$ref: "#/$defs/share"}
+            missing: {$ref: "#/$defs/share"}
+            pattern: {$ref: "#/$defs/corruption/properties/pattern"}
+            every: {type: object, additionalProperties: {type: integer, minimum: 1}}
+            hole: {type: integer, minimum: 1}
   benchmarks:
     type: object
     additionalProperties: false

@@ -40,9 +40,10 @@ def check_config():
             for scenario in SCENARIOS:
                 with checking("settings", f"{model} ({method}, {scenario})"):
                     check_recipe(recipe(model, scenario, method))
-    for model in config["breakdown"]["models"]:
-        with checking("breakdown", "models"):
-            load_model(model)
+    for study in ("breakdown", "generality"):
+        for model in config[study]["models"]:
+            with checking(study, "models"):
+                load_model(model)
     check_methods(config["breakdown"]["methods"], "breakdown", "methods")
     for dataset, entry in config["datasets"].items():
         for method in (*dataset_methods(dataset), *entry.get("settings", {})):
