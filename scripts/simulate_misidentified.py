@@ -10,7 +10,7 @@ from pdesift.studies.supplement.records import read_records
 
 with job(snakemake):
     solutions = simulate_misidentified(
-        load_model(**snakemake.params.model),
+        load_model(**snakemake.params.model).changed(**snakemake.params.changes),
         read_records(snakemake.input.records),
         read_published(snakemake.input.published),
     )

@@ -17,6 +17,7 @@ properties:
         model: {type: string}
         seeds: {$ref: "#/$defs/seeds"}
         runs: {type: array, minItems: 1, items: {$ref: "#/$defs/simulation"}}
+        resimulation: {$ref: "#/$defs/simulation"}
         window: {$ref: "#/$defs/simulation/properties/spans"}
         truth: {$ref: "#/$defs/simulation/properties/coefficients"}
         question: {$ref: "#/$defs/search"}

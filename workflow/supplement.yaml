@@ -10,6 +10,8 @@ supplement:
   # runs:      changes to the model, one entry per run (default: one run, as config.yaml has it)
   # window:    the part of the grid that methods see
   # truth:     the equation to score against, where it is not the model's
+  # resimulation: changes to the model for simulating misidentified equations, whose stiff
+  #            nonlinear terms need a coarser grid
   # question:  what every method is told; sift gets nothing else
   # pde_find:  for the pointwise methods, the library (`search`) and the settings by stage for
   #            `clean` and for `noisy` data. Derivatives are from polynomials on 2 * width + 1
@@ -38,11 +40,13 @@ supplement:
         clean: *differences
     nls:
       model: nls
+      resimulation: {points: {x: 64}, step: 3.0e-4}
       pde_find:
         search: {degree: 3, order: 3}
         clean: *differences
     ks:
       model: ks
+      resimulation: {points: {x: 192}, step: 0.01}
       pde_find:
         search: {degree: 5, order: 5}
         clean: *differences

@@ -22,6 +22,9 @@ supplement:
       - examples: [kdv, burgers, harmonic_oscillator, nls, ks]
         noise_percent: [0, 1]
       - examples: [reaction_diffusion, navier_stokes]
+    incomplete_library:
+      - examples: [ks]
+        search: {order: 3}
     noise:
       - examples: [burgers]
         noise_percent: [1, 12]

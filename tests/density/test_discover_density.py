@@ -84,9 +84,11 @@ def test_a_walk_on_a_lattice_diffuses():
     [
         (lambda: lfilter([1], [1, -0.998], steps()), "pulled back"),
         (lambda: np.cumsum(lfilter([1], [1, -0.9], steps())), "depend on earlier"),
+        (lambda: np.cumsum(steps() * np.repeat([1, 2], 50_000)), "one part"),
         (steps, ""),
+        (lambda: np.cumsum(np.random.default_rng(0).standard_cauchy(100_000)), ""),
     ],
-    ids=["tethered", "persistent", "white noise"],
+    ids=["tethered", "persistent", "unsteady", "white noise", "heavy tails"],
 )
 def test_series_that_break_the_assumptions_give_no_equation(series, reason):
     result = discover_density(series(), dt=1)

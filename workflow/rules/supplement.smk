@@ -160,6 +160,7 @@ rule simulate_misidentified:
         ENV
     params:
         model=lambda w: example_model(w.example),
+        changes=lambda w: in_order(SUPPLEMENT["examples"][w.example].get("resimulation", {})),
         code=lambda w: script_digest(
             "simulate_misidentified",
             "pdesift.simulation.etdrk4",

@@ -1,12 +1,16 @@
-"""Test what pooling the displacements assumes: that they depend on neither place nor past."""
+"""Test what pooling the displacements assumes: that they depend on neither time, place nor past."""
 
 import numpy as np
 import xarray as xr
 
-# In standard errors. A free walk passes either test in more than 999 of 1000 cases.
+from pdesift.density.histograms import PARTS
+
+# In standard errors. A free walk passes each test in more than 999 of 1000 cases.
 SIGNIFICANT = 5.0
 # A change in the rate of spreading that is smaller than this share is not worth a refusal.
 MATERIAL = 0.05
+# Nor is a part whose steps differ from the rest by less than this share of their size.
+UNSTEADY = 0.1
 
 
 def objections(positions: np.ndarray, density: xr.Dataset, halves: list[xr.Dataset]) -> list[str]:
@@ -24,7 +28,27 @@ def objections(positions: np.ndarray, density: xr.Dataset, halves: list[xr.Datas
             "The series is pulled back towards its mean, so its drift depends on its position. "
             "An equation with constant coefficients cannot describe that."
         ]
+    if _unsteady(positions):
+        return [
+            "The steps differ in size or in drift from one part of the series to another: give a "
+            "stretch in which they do not."
+        ]
     return []
+
+
+def _unsteady(positions: np.ndarray) -> bool:
+    steps = np.diff(positions)
+    steps = steps[np.isfinite(steps)]
+    if len(steps) < 2 * PARTS:
+        return False
+    steps = np.clip(steps, *np.quantile(steps, (0.05, 0.95)))
+    sizes = np.abs(steps - steps.mean())
+    for values in (steps, sizes):
+        means = np.array([part.mean() for part in np.array_split(values, PARTS)])
+        error = values.std() * np.sqrt(PARTS / len(values))
+        if np.abs(means - values.mean()).max() > max(SIGNIFICANT * error, UNSTEADY * sizes.mean()):
+            return True
+    return False
 
 
 def _pull(positions: np.ndarray) -> float:

@@ -10,14 +10,18 @@ from dataclasses import replace
 import numpy as np
 import xarray as xr
 
+from pdesift.cleaning.stage import denoise
 from pdesift.core.errors import InputError
 from pdesift.core.result import Result
 from pdesift.core.search import Search
 from pdesift.core.terms import Term, Variable
+from pdesift.density.agreement import agrees, is_linear
 from pdesift.density.assumptions import objections
 from pdesift.density.histograms import count_displacements
+from pdesift.library.stage import build_library
 from pdesift.methods import METHODS
-from pdesift.pipeline import Settings, run_method, stage_options
+from pdesift.pipeline import Settings, stage_options
+from pdesift.regression.stage import regress
 
 # A term stays if it is this many standard errors from zero: by chance, 1 in 1000 times.
 SIGNIFICANT = 4.0
@@ -60,14 +64,17 @@ def fit_density(
             f"{LEAST_LENGTH * chosen_lags[-1]}, and 100,000 for coefficients good to a few percent."
         )
     own = _own_settings(form, int(bins))
-    options = {stage: {**own.get(stage, {}), **(settings or {}).get(stage, {})} for stage in stages}
+    merged = {stage: {**own.get(stage, {}), **(settings or {}).get(stage, {})} for stage in stages}
+    options = stage_options(method, merged)
     histograms = count_displacements(positions, step, chosen_lags, int(bins))
     density, halves = histograms.density(), histograms.halves()
 
+    # Not `run_method`, which would take the correlated noise for a reason to try other equations.
     def fit(run: xr.Dataset, terms: list[Term], forced: bool = True) -> Result:
         names = [str(term) for term in terms]
         search = Search(terms=names, include=names if forced else ())
-        return run_method([run], search, method, options)[0]
+        cleaned = denoise(run, **options["denoise"])
+        return regress(build_library([cleaned], search, **options["library"]), **options["regress"])
 
     result = fit(density, _candidates(order, degree), forced=False)
     (chosen,) = result.equations
@@ -75,8 +82,9 @@ def fit_density(
     while True:
         terms = list(equation.coefficients)
         values = np.array([equation.coefficients[term] for term in terms])
-        others = [fit(half, terms).equations[0].coefficients for half in halves]
-        errors = np.sqrt(np.mean([([o[t] for t in terms] - values) ** 2 for o in others], axis=0))
+        refits = [fit(half, terms).equations[0] for half in halves]
+        others = np.array([[refit.coefficients[term] for term in terms] for refit in refits])
+        errors = np.sqrt(np.mean((others - values) ** 2, axis=0))
         scores = np.abs(values) / errors
         if scores.min() >= SIGNIFICANT or len(terms) == 1:
             break
@@ -86,12 +94,19 @@ def fit_density(
     doubts = objections(positions, density, halves)
     if scores.min() < SIGNIFICANT:
         doubts.append("No term stands out from the sampling error: give a longer series.")
-    result.notes += doubts
+    if not (agrees(equation, density, refits, halves) if is_linear(equation) else equation.fits):
+        doubts.append(
+            "The equation misses the later histograms by more than their sampling error. The "
+            "library may lack a term, or the steps have heavy tails or a drift that dwarfs their "
+            "spread: raise the order, keep every 10th value, or subtract the trend."
+        )
+    # The solver's own verdict and advice rest on independent noise.
+    result.method, result.notes = method, doubts[:1]
     result.equations = [
         replace(
             equation,
             stderr=dict(zip(terms, errors.tolist(), strict=True)),
-            fits=chosen.fits and equation.fits and not doubts,
+            fits=not doubts,
             alternatives=[],
             residual_by_size=chosen.residual_by_size,
         )

@@ -30,7 +30,8 @@ def histograms_figure(density: xr.DataArray, drift: float, diffusivity: float) -
         axes.plot(x, u, color=colour, drawstyle="steps-mid", label=f"$t = {t:.3g}$")
         spread = 4 * diffusivity * t
         exact = np.exp(-((x - drift * t) ** 2) / spread) / np.sqrt(np.pi * spread)
-        (line,) = axes.plot(x, exact, **TRUTH | {"linewidth": 0.5})
+        (line,) = axes.plot(x, exact, **TRUTH)
+        line.set_linewidth(0.5)
     line.set_label("exact")
     title = f"Displacements of one walk, with drift {drift:g}"
     axes.set(xlabel="displacement $x$", ylabel="density $u$", title=title)

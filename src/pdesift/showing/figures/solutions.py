@@ -50,7 +50,8 @@ def wake_figure(run: xr.Dataset, window: Mapping[str, Sequence[float]], strouhal
     box = Rectangle((left, bottom), right - left, top - bottom, label="sampled region")
     box.set(fill=False, edgecolor=VERMILION, linewidth=1.5, clip_on=False)
     axes.add_patch(box)
-    axes.set(title=f"Flow past a cylinder: Strouhal number {strouhal:.3f}", aspect="equal")
+    measured = f": Strouhal number {strouhal:.3f}" if np.isfinite(strouhal) else ""
+    axes.set(title=f"Flow past a cylinder{measured}", aspect="equal")
     axes.legend(loc="upper left", bbox_to_anchor=(0, 0.96))
     figure.colorbar(image, label="vorticity $w$", extend="both", shrink=0.9)
     return figure

@@ -101,7 +101,7 @@ def variants_figure(records: pd.DataFrame, models: Mapping[str, Model]) -> Figur
         axes.set(title=models[example].title, xlabel=ERROR, xscale="log")
         axes.grid(axis="y", color="0.9")
     panels[0].set_yticks(range(len(rows)), headings(records))
-    panels[0].invert_yaxis()
+    panels[0].set_ylim(len(rows) - 0.5, -0.5)
     _legend(figure, panels[0])
     return figure
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 
 from pdesift.core.result import Equation
 from pdesift.core.terms import Term, Variable
 from pdesift.models._base import Model
-from pdesift.showing.notation import number
+from pdesift.showing.notation import TEXT
 from pdesift.showing.supplement.cells import (
     ABSENT,
     LEGEND,
@@ -62,7 +61,4 @@ def _by_term(equations: list[Equation]) -> dict[tuple[Variable, Term], complex]:
 
 
 def _cell(value: complex | None) -> str:
-    if value is None:
-        return ABSENT
-    # A part that is too small to show beside the other would only add a line of digits.
-    return number(complex(np.round(value / abs(value), DIGITS) * abs(value)), DIGITS)
+    return ABSENT if value is None else TEXT.number(value, DIGITS)

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 
 import xarray as xr
 
@@ -27,8 +26,8 @@ def run_trials(
     runs = [run.sel({dim: slice(*span) for dim, span in (window or {}).items()}) for run in runs]
     for trial in trials:
         damage = {"noise": trial["noise_percent"] / 100, "outliers": trial["outliers"]}
-        spoil = partial(corrupt, seed=trial["seed"], inputs=True, **damage)
-        data = [spoil(_coarsened(run, trial["grid"])) for run in runs]
+        coarse = (_coarsened(run, trial["grid"]) for run in runs)
+        data = [corrupt(run, seed=trial["seed"], inputs=True, **damage) for run in coarse]
         search, start = Search(**trial["search"]), time.process_time()
         outcome: Result | InputError
         try:
