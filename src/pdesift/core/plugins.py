@@ -28,11 +28,11 @@ def load(package: str, name: str, attribute: str) -> Any:
 
 
 def settings_of(function: Callable[..., Any], options: Mapping[str, Any]) -> dict[str, Any]:
-    """The function's keyword-only defaults, updated by `options`, which it must know."""
+    """The function's keyword-only defaults, updated by those `options` that are not None."""
     parameters = inspect.signature(function).parameters.values()
     defaults = {p.name: p.default for p in parameters if p.kind is p.KEYWORD_ONLY}
     if unknown := sorted(set(options) - set(defaults)):
         name = function.__module__.rpartition(".")[2]
         known = f"its settings are {', '.join(defaults)}" if defaults else "it takes none"
         raise InputError(f"{name} has no setting {unknown[0]!r}: {known}.")
-    return defaults | dict(options)
+    return defaults | {name: value for name, value in options.items() if value is not None}
