@@ -136,16 +136,18 @@ settings:
     # With outliers: the default, polynomials. A window that is not set is chosen from the data.
     u: &burgers_outliers {library: {space_width: 18, time_width: 7}}
     u_ut: *burgers_outliers
-    methods: &constant_methods
-      dlrsr: &dlrsr
+    methods:
+      dlrsr:
+        # As in the paper, whose Figure 3 follows the fit. The other models refit every tenth time.
+        regress: {refit_every: 1}
         clean: {regress: {sparsity: 10}}
       # What a baseline cannot remove stays in its residual. A term then gains less, so it must
       # cost less, and no share of Ut is asked for.
-      str:
+      str: &str
         regress: {min_explained: 0}
         u: {regress: {penalty: 0.25}}
         u_ut: {regress: {penalty: 0.15}}
-      rstr:
+      rstr: &rstr
         regress: {min_explained: 0}
         u_ut: {regress: {penalty: 0.15}}
   kdv:
@@ -155,7 +157,11 @@ settings:
       library: {space: finite_difference, time: finite_difference}
     u: &kdv_outliers {library: {space_width: 25}}
     u_ut: *kdv_outliers
-    methods: *constant_methods
+    methods: &constant_methods
+      dlrsr: &dlrsr
+        clean: {regress: {sparsity: 10}}
+      str: *str
+      rstr: *rstr
   nls:
     search: {degree: 3, order: 3}
     clean: *clean_second_order

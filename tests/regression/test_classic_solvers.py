@@ -13,6 +13,7 @@ from support.exact_runs import (
     line,
     run_of,
     schrodinger,
+    waves,
 )
 
 from pdesift.core.errors import InputError
@@ -164,6 +165,28 @@ def test_units_change_only_the_coefficients_units(u_power, x_power, t_power):
         "u_xx": plain["u_xx"] * x_unit**2 / t_unit,
     }
     assert other == pytest.approx(expected, rel=1e-4, abs=0)
+
+
+def test_dlrsr_finds_diffusion_in_kelvin():
+    run = run_of(line(), u=lambda t, x: 300 + waves(lambda k: -0.2 * k**2)(t, x).real)
+    result = run_method([run], Search(), "dlrsr")[0]
+    assert coefficients(result) == pytest.approx({"u_xx": 0.2}, rel=1e-3)
+
+
+def test_an_equation_that_leaves_out_a_clear_term_is_not_called_found():
+    result = regress(library_of(planted()[0]), "stridge", penalty=10)
+    assert set(coefficients(result)) == {"a"} and result.equations[0].explained > 0.9
+    assert result.status == "no_equation" and "lower `penalty`" in result.notes[-1]
+
+
+def test_too_few_rows_per_coefficient_give_no_equation():
+    result = run_method([burgers(line(12, 12))], Search(vary="x"), "dlrsr")[0]
+    assert result.status == "no_equation" and "too few" in result.notes[-1]
+
+
+def test_a_setting_of_none_takes_the_default():
+    run, truth = planted()
+    assert set(coefficients(regress(library_of(run), "stridge", penalty=None))) == set(truth)
 
 
 @pytest.mark.parametrize("smoothing", [0, 4])

@@ -20,6 +20,7 @@ from pdesift.regression.least_squares.fit import (
     RIDGE,
     Fit,
     best_fit,
+    exchanged,
     solve_each,
 )
 from pdesift.regression.least_squares.thresholding import ThresholdRidge
@@ -35,7 +36,7 @@ def solve(
     coupling: float = 1.0,
     growth: float = 1.2,
     warm_up: int = 20,
-    refit_every: int = 5,
+    refit_every: int = 10,
     tolerance: float = 1e-4,
     max_iterations: int = 200,
     ridge: float | None = None,
@@ -116,13 +117,14 @@ def _iterate(
     fitted_norm = 0.0
     for done in track(range(1, max_iterations + 1), f"LrSTR for {design.plan.lhs}"):
         residual = max(
-            splitting.step(anchor, pull if done > warm_up else 0.0)
+            splitting.step(anchor, pull if done > warm_up and fitted_norm else 0.0)
             for splitting, anchor, pull in zip(splittings, fitted, pulls, strict=True)
         )
         last = residual < tolerance or done == max_iterations
-        if last or done == warm_up or (done > warm_up and (done - warm_up) % refit_every == 0):
+        if last or (done - warm_up) % refit_every == 0:
             system = design.compress([splitting.low_rank for splitting in splittings])
             fit = best_fit(system, ThresholdRidge(system, ridge).sweep(), penalty, floor)
+            fit = exchanged(fit)
             fitted = design.predict(fit.support, fit.coefficients)
             fitted_norm = sum(map(nuclear_norm, fitted))
         history["loss"].append(sum(map(_loss, splittings, fitted, pulls)))

@@ -61,11 +61,12 @@ class Differentiator:
     def _stencils(self, order: int, at: np.ndarray) -> sparse.csr_array:
         if self.scheme == "polynomial":
             if order > self.degree:
-                self._refuse(f"a polynomial of degree {self.degree} has no derivative {order}")
+                cause = f"a polynomial of degree {self.degree} has no derivative {order}"
+                self._refuse(cause, "Lower the order, or raise the polynomial's degree and width")
             return local_fit(self.coordinate, order, self.degree, int(self.width), at)
         reach = (order + 1) // 2 + (self.degree + 1) // 2 - 1
         if len(self.coordinate) <= 2 * reach:
-            self._refuse(f"derivative {order} needs {2 * reach + 1} points")
+            self._refuse(f"derivative {order} needs {2 * reach + 1} points", "Lower the order")
         return local_fit(self.coordinate, order, 2 * reach, reach, at)
 
     def _smoothed(self, lines: np.ndarray) -> np.ndarray:
@@ -110,7 +111,7 @@ class Differentiator:
             if (missing.any(axis=0) & ~missing.all(axis=0)).any():
                 self._refuse("cells are missing", cure)
 
-    def _refuse(self, cause: str, cure: str = "Change `degree` or the order") -> NoReturn:
+    def _refuse(self, cause: str, cure: str) -> NoReturn:
         raise InputError(f"No {self.scheme} derivative along {self.dim}: {cause}. {cure}.")
 
 

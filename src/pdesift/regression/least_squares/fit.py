@@ -22,6 +22,15 @@ PENALTY = 1.0
 FLOOR = 1e-4
 MIN_EXPLAINED = 0.9
 
+# An exchange of terms must leave less than this share of the misfit.
+WORTH_EXCHANGING = 0.9
+# With fewer rows per coefficient, some choice of terms fits anything.
+FEWEST_ROWS = 5
+# An equation is incomplete if its misfit is this many times the whole library's, counting an
+# error of the derivatives which that library can absorb.
+FAR_WORSE = 20
+DERIVATIVE_ERROR = 1e-3
+
 
 @dataclass
 class Fit:
@@ -39,6 +48,15 @@ class Fit:
         """The least-squares refit, by group and term."""
         return self.system.coefficients(self.support, self.system.weights(self.support))
 
+    @property
+    def explained(self) -> float:
+        """The share of the target, allowing for the one row that any coefficient can explain."""
+        system = self.system
+        free_share = 1 - len(self.support) / system.rows.mean()
+        if free_share <= 0 or not system.energy.any():
+            return 0.0
+        return float(max(0.0, 1 - system.misfit(self.support) / free_share))
+
 
 def best_fit(
     system: NormalEquations, supports: Iterable[Support], penalty: float, floor: float
@@ -55,6 +73,24 @@ def best_fit(
     return Fit(system, best, tried)
 
 
+def exchanged(fit: Fit) -> Fit:
+    """Exchange one term for another for as long as that lowers the misfit.
+
+    Thresholds cannot tell nearly equal columns apart, such as u_xx and u*u_xx in kelvin.
+    """
+    system, support = fit.system, fit.support
+    while True:
+        neighbours = [
+            tuple(sorted({*support, entering} - {leaving}))
+            for leaving in set(support) - set(system.forced)
+            for entering in set(range(system.size)) - set(support)
+        ]
+        best = min(neighbours, key=system.misfit, default=support)
+        if system.misfit(best) >= WORTH_EXCHANGING * system.misfit(support):
+            return Fit(system, support, [*fit.tried, support])
+        support = best
+
+
 def constant_system(design: Design, solver: str) -> NormalEquations:
     """The normal equations, for a solver that knows no groups."""
     if design.coordinate is not None:
@@ -63,7 +99,7 @@ def constant_system(design: Design, solver: str) -> NormalEquations:
 
 
 def solve_each(dataset: xr.Dataset, fit: Callable[[Design], Fit], min_explained: float) -> Result:
-    """Fit every equation of a library. One that explains under `min_explained` does not fit."""
+    """Fit every equation of a library. A `min_explained` of 0 turns the verdict off."""
     check_numbers(min_explained=min_explained, or_equal=True)
     library = PointwiseLibrary.from_dataset(dataset)
     result = Result([], library.fields, library.dims, notes=list(dict.fromkeys(library.notes)))
@@ -72,16 +108,13 @@ def solve_each(dataset: xr.Dataset, fit: Callable[[Design], Fit], min_explained:
     for plan in library.plans:
         design = Design(library, plan)
         found = fit(design)
-        equation = _equation(design, found, library.vary, min_explained)
+        equation = _equation(design, found, library.vary)
         result.equations.append(equation)
         converged &= found.converged
         history[str(plan.lhs)] = found.history
-        if not equation.fits:
-            result.notes.append(
-                f"The best equation for {plan.lhs} explains {equation.explained:.0%} of it, under "
-                f"the {min_explained:.0%} asked for. The library may lack a term, or the data may "
-                "be too noisy for pointwise derivatives: try the method sift."
-            )
+        if min_explained and (objection := _objection(found, min_explained)):
+            equation.fits = False
+            result.notes.append(f"The best equation for {plan.lhs} {objection}")
     if not converged:
         result.notes.append("An iteration stopped before it converged: raise `max_iterations`.")
     iterations = max((len(s) for entry in history.values() for s in entry.values()), default=0)
@@ -90,17 +123,35 @@ def solve_each(dataset: xr.Dataset, fit: Callable[[Design], Fit], min_explained:
     return result
 
 
-def _equation(design: Design, fit: Fit, vary: str | None, min_explained: float) -> Equation:
+def _objection(fit: Fit, min_explained: float) -> str | None:
+    """Why the data does not support this fit, if it plainly does not."""
+    system, rows = fit.system, fit.system.rows.mean()
+    if rows < FEWEST_ROWS * len(fit.support):
+        return (
+            f"has under {FEWEST_ROWS} cells per coefficient, too few to judge it: give more data, "
+            "or subsample less."
+        )
+    if fit.explained < min_explained:
+        return (
+            f"explains {fit.explained:.0%} of it, under the {min_explained:.0%} asked for. The "
+            "library may lack a term, or the data may be too noisy for pointwise derivatives: try "
+            "the method sift."
+        )
+    least = system.misfit(tuple(range(system.size))) + DERIVATIVE_ERROR
+    if rows >= FEWEST_ROWS * system.size and system.misfit(fit.support) > FAR_WORSE * least:
+        return (
+            "leaves out much that further terms explain: lower `penalty`, or try the method sift."
+        )
+    return None
+
+
+def _equation(design: Design, fit: Fit, vary: str | None) -> Equation:
     system, support = fit.system, fit.support
     terms = [design.plan.terms[index] for index in support]
 
     def by_term(values: np.ndarray) -> dict:
         return dict(zip(terms, values.T if vary else values[0].tolist(), strict=True))
 
-    # Each coefficient can explain one row, whatever the data.
-    free_share = 1 - len(support) * len(system.rows) / system.rows.sum()
-    informative = free_share > 0 and system.energy.any()
-    explained = max(0.0, 1 - system.misfit(support) / free_share) if informative else 0.0
     by_size = {len(s): system.misfit(s) ** 0.5 for s in sorted(fit.tried, key=system.misfit)[::-1]}
     return Equation(
         design.plan.lhs,
@@ -108,7 +159,6 @@ def _equation(design: Design, fit: Fit, vary: str | None, min_explained: float) 
         by_term(system.standard_errors(support)),
         varies_along=vary,
         coordinate=design.coordinate,
-        fits=bool(explained >= min_explained),
-        explained=float(explained),
+        explained=fit.explained,
         residual_by_size=dict(sorted(by_size.items())),
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from pdesift.core.errors import InputError
 from pdesift.core.settings import check_numbers
 from pdesift.regression.least_squares.normal_equations import NormalEquations, Support
 
@@ -23,6 +24,8 @@ class ThresholdRidge:
 
     def __init__(self, system: NormalEquations, ridge: float, normalize: bool = True) -> None:
         check_numbers(ridge=ridge, or_equal=True)
+        if not isinstance(normalize, bool):
+            raise InputError(f"The setting `normalize` must be true or false, not {normalize!r}.")
         self.system, self.normalize = system, normalize
         self.ridge = ridge if normalize else ridge / system.column_norms**2
         self.everything = tuple(range(system.size))

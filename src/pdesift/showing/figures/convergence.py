@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from pdesift.core.result import Result
-from pdesift.showing.figures.style import GREY, new_figure, styled
+from pdesift.showing.figures.style import new_figure, styled
 from pdesift.showing.labels import scenario_label
 
 
@@ -23,9 +23,6 @@ def convergence(results: Mapping[str, Result]) -> Figure:
         # There are no coefficients, and so no norm, before the first fit.
         norms = np.ma.masked_equal(history["nuclear_norm"], 0)
         right.plot(iterations, norms, dashes)
-    for axes in (left, right):
-        axes.axvspan(0, iterations[-norms.count()], color=GREY, alpha=0.12, linewidth=0)
-    right.annotate("warm-up:\nno fit of $\\xi$ yet", (0.03, 0.5), xycoords="axes fraction", size=8)
     left.set(xlabel="iteration", ylabel="loss", xlim=(0, None), ylim=(0, None))
     right.set(xlabel="iteration", ylabel=r"nuclear norm $\|D(Z, Q)\,\xi\|_*$")
     figure.legend(loc="outside lower center", ncols=len(results))

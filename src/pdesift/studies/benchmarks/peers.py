@@ -1,6 +1,6 @@
 """pdesift with its defaults beside PySINDy with settings tuned to each equation."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -73,7 +73,9 @@ def compare(
             peaks = {}
             for seed in seeds:
                 run = corrupt(clean, seed=seed, **options)
-                calls = {PEER: partial(pysindy_fit, run, seed, filtered, **pysindy[model])}
+                calls: dict[str, Callable[[], Result]] = {
+                    PEER: partial(pysindy_fit, run, seed, filtered, **pysindy[model])
+                }
                 calls |= {method: partial(discover, run, method) for method in methods}
                 for method, call in calls.items():
                     if model == next(iter(runs)) and method not in peaks:
