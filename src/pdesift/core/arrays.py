@@ -66,3 +66,13 @@ def scattered(size: int, count: int) -> np.ndarray:
 def middle(values: np.ndarray) -> float:
     """The median of a flat array, without `np.median`'s overhead; 0 if there are no values."""
     return float(np.partition(values, len(values) // 2)[len(values) // 2]) if len(values) else 0.0
+
+
+def neighbours(cells: np.ndarray, shape: tuple[int, ...], reach: int) -> np.ndarray:
+    """Flat indices, (shift, axis, cell), of the cells in line with each; edges repeat."""
+    shifts = np.array([*range(-reach, 0), *range(1, reach + 1)])[:, None]
+    result = np.empty((len(shifts), len(shape), len(cells)), np.intp)
+    for axis, position in enumerate(np.unravel_index(cells, shape)):
+        moved = np.minimum(np.maximum(position + shifts, 0), shape[axis] - 1) - position
+        result[:, axis] = cells + moved * prod(shape[axis + 1 :])
+    return result

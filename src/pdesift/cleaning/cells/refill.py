@@ -12,7 +12,6 @@ from pdesift.cleaning.cells.stencil import Stencil
 # A cell whose couplings to other flagged cells sum to more than this converges slowly on its own.
 TANGLED = 1.25
 MAX_STEPS = 60
-STATS = []
 
 
 class _Part(NamedTuple):
@@ -76,7 +75,6 @@ def refill(values: np.ndarray, cells: np.ndarray, model: Smoothness, tolerance: 
         change += length * direction
         residual -= length * image
         previous = energy
-    STATS.append((len(cells), _))
     values.reshape(-1)[cells] += change * unit
 
 

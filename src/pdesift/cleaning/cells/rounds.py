@@ -8,7 +8,7 @@ from pdesift.cleaning.cells.refill import refill
 from pdesift.cleaning.cells.screen import only_noise, screen
 from pdesift.cleaning.cells.smoothness import Smoothness
 from pdesift.cleaning.cells.stencil import Stencil
-from pdesift.core.arrays import middle, sample, window_sum
+from pdesift.core.arrays import middle, neighbours, sample, window_sum
 
 # Pure noise gives a surprise with a standard deviation of about 1.7.
 FLAG_ABOVE = 7.0
@@ -21,7 +21,6 @@ MAX_ROUNDS = 10
 # High orders follow a smooth field closely, but amplify noise above this share of its spread.
 NOISY = 1e-2
 SMOOTH_ORDER, NOISY_ORDER = 4, 3
-LOG = []
 
 
 def repair_block(
@@ -64,7 +63,6 @@ def repair_block(
         flagged.reshape(-1)[released] = False
         values.reshape(-1)[released] = measured.take(released)
 
-        LOG.append((order, len(found), len(released), model.noise, float(news)))
         repeated = order >= highest
         if repeated and news <= SETTLED + 0.01 * model.noise**2:
             break
@@ -86,7 +84,7 @@ def _new_outliers(
     # ...or, in noise, is at least less surprising than the outlier.
     heights = np.zeros(values.size, np.float32)
     heights[cells] = height
-    keep = height >= 0.8 * heights.take(_neighbours(cells, values.shape, 1)).max(axis=(0, 1))
+    keep = height >= 0.8 * heights.take(neighbours(cells, values.shape, 1)).max(axis=(0, 1))
     return cells[keep & ~_on_front(values, cells, values, miss)]
 
 
@@ -100,19 +98,9 @@ def _on_front(
         across = values.take(cells + stride, mode="clip") - values.take(cells - stride, mode="clip")
         np.maximum(jumps, np.abs(across), out=jumps)
     result = (jumps > FRONT_JUMP) & (miss > FRONT_JUMP / 10) & (miss < jumps)
-    far_before, before, after, far_after = values.take(_neighbours(cells[result], values.shape, 2))
+    far_before, before, after, far_after = values.take(neighbours(cells[result], values.shape, 2))
     own, jump = own.take(cells[result]), np.abs(after - before)
     step = (jump > FRONT_JUMP) & (np.abs(far_after - far_before - (after - before)) < 0.3 * jump)
     detour = np.abs(own - before) + np.abs(own - after) - jump
     result[result] = step.any(axis=0) & (detour.max(axis=0) < 0.3 * miss[result])
-    return result
-
-
-def _neighbours(cells: np.ndarray, shape: tuple[int, ...], reach: int) -> np.ndarray:
-    """Flat indices, (shift, axis, cell), of the cells in line with each; edges repeat."""
-    shifts = np.array([*range(-reach, 0), *range(1, reach + 1)])[:, None]
-    result = np.empty((len(shifts), len(shape), len(cells)), np.intp)
-    for axis, position in enumerate(np.unravel_index(cells, shape)):
-        moved = np.minimum(np.maximum(position + shifts, 0), shape[axis] - 1) - position
-        result[:, axis] = cells + moved * prod(shape[axis + 1 :])
     return result

@@ -4,11 +4,13 @@ import numpy as np
 
 from pdesift.cleaning.cells.islands import find_islands
 from pdesift.cleaning.cells.stencil import NORMAL_MEDIAN, Stencil
-from pdesift.core.arrays import middle, part, sample, window_sum
+from pdesift.core.arrays import middle, neighbours, part, sample, window_sum
 
 # Departures below this share of the field's spread are left to the finer rounds.
 GROSS = 0.05
+BEYOND_DOUBT = 3.0
 PASSES = 4
+DEEPEST = 6
 
 
 def only_noise(values: np.ndarray, coordinates: list[np.ndarray]) -> bool:
@@ -49,12 +51,19 @@ def _median(a: np.ndarray, b: np.ndarray, c: np.ndarray, out: np.ndarray) -> Non
 def neighbour_mean(values: np.ndarray, unknown: np.ndarray) -> np.ndarray:
     """`values`, with each unknown cell set to the mean of the nearest known ones."""
     filled = np.where(unknown, 0, values)
-    pending = unknown
-    while pending.any() and not pending.all():
-        count = window_sum((~pending).astype(np.float32), 1)
-        reached = pending & (count > 0)
-        np.divide(window_sum(filled, 1), count, out=filled, where=reached)
-        pending = pending & ~reached
+    pending, cells = unknown.copy(), np.flatnonzero(unknown)
+    # Deep inside a hole the values do not matter, as they are never used.
+    for _ in range(DEEPEST):
+        if not len(cells):
+            break
+        around = neighbours(cells, values.shape, 2).reshape(-1, len(cells))
+        count = np.count_nonzero(~pending.take(around), axis=0)
+        reached = count > 0
+        filled.reshape(-1)[cells[reached]] = (
+            filled.take(around[:, reached]).sum(axis=0) / count[reached]
+        )
+        pending.reshape(-1)[cells[reached]] = False
+        cells = cells[~reached]
     return filled
 
 
@@ -67,39 +76,78 @@ def screen(values: np.ndarray, missing: np.ndarray) -> tuple[np.ndarray, np.ndar
     start = neighbour_mean(values, missing) if missing.any() else values
     guess = median_of_three(start)
     noise = middle(np.abs(sample(start) - sample(guess))[~sample(missing)]) / 0.5
-    bend = _bend(start)
-    islands = find_islands(guess, max(GROSS * _spread(guess), 4 * noise))
-    flagged = missing | islands
-    if islands.any():
-        guess = median_of_three(neighbour_mean(guess, flagged))
-    for _ in range(PASSES):
-        spread = _spread(guess)
-        miss = np.abs(start - guess)
-        # A cell that continues its neighbours smoothly is innocent, however bad the guess.
-        before, flagged = (
-            flagged,
-            missing | islands | ((miss > max(GROSS * spread, 4 * noise)) & (miss < bend)),
-        )
-        packed = window_sum(flagged.view(np.uint8), 2 if values.ndim == 2 else 1)
-        if not (
-            (packed >= (19 if values.ndim == 2 else 0.8 * 3**values.ndim)) & (flagged != before)
-        ).any():
+    spread, miss = _spread(guess), np.abs(start - guess)
+    certain = missing
+    # Among many other outliers, the median itself is full of cliffs.
+    if np.mean(sample(miss) > max(GROSS * spread, 4 * noise)) < 0.04:
+        certain = missing | find_islands(guess, max(GROSS * spread, 4 * noise))
+        if (certain != missing).any():
+            guess = median_of_three(neighbour_mean(guess, certain))
+    flagged = certain
+    for index in range(PASSES):
+        spread, miss = _spread(guess), np.abs(start - guess)
+        cells = np.flatnonzero(miss > max(GROSS * spread, 4 * noise))
+        wrong = _sticks_out(start, guess, cells) | (miss.take(cells) > BEYOND_DOUBT * spread)
+        before, flagged = flagged, certain.copy()
+        flagged.reshape(-1)[cells[wrong]] = True
+        count = window_sum(flagged.view(np.uint8), 1)
+        crowded = count > 0.4 * 3**values.ndim
+        if not crowded.any() or (index and not _has_patch(flagged, flagged != before)):
             break
-        crowded = window_sum(flagged.view(np.uint8), 1) > 0.6 * 3**values.ndim
-        blank = flagged | (window_sum(crowded.view(np.uint8), 1) > 0.4 * 3**values.ndim)
-        guess = median_of_three(neighbour_mean(start, blank))
-    return flagged, guess, spread
-
-
-def _bend(values: np.ndarray) -> np.ndarray:
-    """The largest second difference through each cell; unlimited on the edges."""
-    bend = np.zeros(values.shape, values.real.dtype)
-    for axis in range(values.ndim):
-        inner = part(bend, axis, 1, -1)
-        np.maximum(inner, np.abs(np.diff(values, 2, axis)), out=inner)
-        part(bend, axis, 0, 1)[...] = part(bend, axis, -1)[...] = np.inf
-    return 1.5 * bend
+        packed = window_sum(count > 0.6 * 3**values.ndim, 1)
+        guess = median_of_three(
+            neighbour_mean(np.where(flagged, guess, start), flagged & crowded | packed)
+        )
+    found = flagged & ~missing
+    return flagged | _bad_lines(found) | _enclosed(found), guess, spread
 
 
 def _spread(values: np.ndarray) -> float:
     return float(sample(values).std())
+
+
+def _has_patch(flagged: np.ndarray, changed: np.ndarray) -> bool:
+    """Whether a changed cell lies among far more flagged ones than chance would put there."""
+    reach = 2 if flagged.ndim == 2 else 1
+    packed = window_sum(flagged.view(np.uint8), reach) >= 0.75 * (2 * reach + 1) ** flagged.ndim
+    return bool((packed & changed).any())
+
+
+def _sticks_out(values: np.ndarray, guess: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """Which cells that the median rejects are not real features, which a median also clips.
+
+    A peak bends gently along every axis, and the crest of a front is small beside its jump. A
+    narrow ridge is smooth along one axis. So is a line that is shifted as a whole; but unlike a
+    ridge, it has no flanks.
+    """
+    own = values.take(cells)
+    miss = np.abs(own - guess.take(cells))
+    around = neighbours(cells, values.shape, 1)
+    bends = np.abs(values.take(around).sum(axis=0) - 2 * own)
+    jump = np.abs(guess.take(around[1]) - guess.take(around[0])).max(axis=0)
+    sharp = (bends.max(axis=0) > 0.7 * miss) & (miss > 0.3 * jump)
+
+    doubtful = np.flatnonzero(sharp & (bends.min(axis=0) < 0.25 * miss))
+    left, right = np.split(values.take(neighbours(cells[doubtful], values.shape, 3)), 2)
+    line = np.concatenate([left, np.broadcast_to(own[doubtful], left[:1].shape), right])
+    bends = np.abs(np.diff(line, 2, axis=0)) / miss[doubtful]
+    ridge = (bends[1:4].max(axis=0) < 0.25).any(axis=0)
+    shifted = ((bends[2] > 1) & (np.minimum(bends[0], bends[4]) < 0.03)).any(axis=0)
+    sharp[doubtful] = ~ridge | shifted
+    return np.asarray(sharp)
+
+
+def _enclosed(flagged: np.ndarray) -> np.ndarray:
+    """Cells within a patch of outliers. One that merely looks right would anchor the refill."""
+    near, wider = (window_sum(flagged.view(np.uint8), reach) for reach in (1, 2))
+    return (near > 0.5 * 3**flagged.ndim) & (wider > min(0.5 * 5**flagged.ndim, 250))
+
+
+def _bad_lines(flagged: np.ndarray) -> np.ndarray:
+    """`flagged`, with the lines that are mostly flagged completed: the rest would anchor them."""
+    usual = np.count_nonzero(flagged) / flagged.size
+    completed = flagged
+    for axis, length in enumerate(flagged.shape):
+        bad = flagged.sum(axis, np.int32, keepdims=True) > (0.55 + usual / 2) * length
+        completed = completed | bad if bad.any() else completed
+    return completed

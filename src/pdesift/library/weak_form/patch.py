@@ -30,6 +30,7 @@ class Patch:
     variance: dict[str, float]
     # The noise under the signal over that in the quietest modes: 1 for white noise.
     colour: float
+    has_jumps: bool
     _known: dict[Variable | Term, np.ndarray] = field(default_factory=dict)
 
     @cached_property

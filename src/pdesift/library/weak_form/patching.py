@@ -13,7 +13,7 @@ from pdesift.library.weak_form.axis import Axis
 from pdesift.library.weak_form.boxes import valid_boxes
 from pdesift.library.weak_form.candidates import Plan
 from pdesift.library.weak_form.patch import Patch
-from pdesift.library.weak_form.resampling import coarsen, make_even, resolution
+from pdesift.library.weak_form.resampling import Resolution, coarsen, make_even, resolution
 from pdesift.library.weak_form.spectrum import Spectrum, choose_modes, usable
 
 # Limits on one patch, which keep time and memory linear in the data.
@@ -42,15 +42,22 @@ def make_patches(
     orders = [max(flux.outer.count(dim) for flux in fluxes) for dim in axes]
     vary = None if varying is None else axes.index(varying)
 
+    rows = max(MIN_ROWS, *(3 * len(plan.fluxes) // 4 for plan in plans))
+
     missing = np.logical_or.reduce([np.isnan(values) for values in fields.values()])
     for box in valid_boxes(missing):
         for block in _even_blocks(box, coordinates):
             spans = [(c[side][0], c[side][-1]) for c, side in zip(coordinates, block, strict=True)]
             even = {n: _evenly(values, block, coordinates) for n, values in fields.items()}
-            for tile, tile_spans, cells, noise in _coarse_tiles(even, spans, vary):
-                tapers = _tapers(tile[sought[0]].shape, orders, noise, vary)
-                rows = max(MIN_ROWS, *(3 * len(plan.fluxes) // 4 for plan in plans))
-                yield _patch(axes, tile_spans, tapers, tile, sought, rows, vary), cells
+            needs = [_combined([resolution(v, a) for v in even.values()]) for a in range(len(axes))]
+            has_jumps = any(need.has_jumps for need in needs[1:])
+            for tile, tile_spans, cells in _coarse_tiles(even, spans, needs, vary):
+                tapers = _tapers(tile[sought[0]].shape, orders, needs, vary)
+                yield _patch(axes, tile_spans, tapers, tile, sought, rows, vary, has_jumps), cells
+
+
+def _combined(fields: Sequence[Resolution]) -> Resolution:
+    return Resolution(*(max(each) for each in zip(*fields, strict=True)))
 
 
 def _even_blocks(box: Box, coordinates: Sequence[np.ndarray]) -> list[Box]:
@@ -68,15 +75,16 @@ def _evenly(values: np.ndarray, box: Box, coordinates: Sequence[np.ndarray]) -> 
 
 
 def _coarse_tiles(
-    fields: dict[str, np.ndarray], spans: Sequence[tuple[float, float]], vary: int | None
-) -> Iterator[tuple[dict[str, np.ndarray], list[list[float]], int, list[float]]]:
+    fields: dict[str, np.ndarray],
+    spans: Sequence[tuple[float, float]],
+    needs: Sequence[Resolution],
+    vary: int | None,
+) -> Iterator[tuple[dict[str, np.ndarray], list[list[float]], int]]:
     shape = next(iter(fields.values())).shape
-    points, noise = [], []
+    points = []
     for axis, length in enumerate(shape):
-        needs, levels = zip(*(resolution(values, axis) for values in fields.values()), strict=True)
-        wanted = max(*needs, VARYING_POINTS if axis == vary else 0)
+        wanted = max(needs[axis].points, VARYING_POINTS if axis == vary else 0)
         points.append(wanted if length >= 1.4 * wanted else length)
-        noise.append(max(levels))
     counts = tile_counts(points, MAX_CELLS, MAX_SIDE)
     for tile in track(split(tuple(slice(0, n) for n in shape), counts), "Integrating"):
         coarse = {name: values[tile] for name, values in fields.items()}
@@ -88,16 +96,16 @@ def _coarse_tiles(
             np.interp([side.start, side.stop - 1], [0, n - 1], span).tolist()
             for side, n, span in zip(tile, shape, spans, strict=True)
         ]
-        yield {name: np.ascontiguousarray(v) for name, v in coarse.items()}, ends, cells, noise
+        yield {name: np.ascontiguousarray(v) for name, v in coarse.items()}, ends, cells
 
 
 def _tapers(
-    shape: Sequence[int], orders: Sequence[int], noise: Sequence[float], vary: int | None
+    shape: Sequence[int], orders: Sequence[int], needs: Sequence[Resolution], vary: int | None
 ) -> list[Axis]:
     """Precise data needs smooth tapers; noisy data gains more from the cells near its edges."""
     axes = []
     for index, (length, order) in enumerate(zip(shape, orders, strict=True)):
-        extra = int(min(max(-2 * np.log10(noise[index] + 1e-12) - 2, 0), 6))
+        extra = int(min(max(-2 * np.log10(needs[index].noise + 1e-12) - 2, 0), 6))
         smoothness = max(order + 1, 2) + extra
         share = RAMP_SHARE["time" if index in (0, vary) else "space"]
         ramp = min(max(2 * smoothness + 2, round(share * length)), length // 2)
@@ -113,6 +121,7 @@ def _patch(
     sought: Sequence[str],
     fewest: int,
     vary: int | None,
+    has_jumps: bool,
 ) -> Patch:
     spectra = {name: Spectrum(values, axes) for name, values in fields.items()}
     real = not any(np.iscomplexobj(values) for values in fields.values())
@@ -131,4 +140,5 @@ def _patch(
         noise={name: spectrum.noise[chosen] for name, spectrum in spectra.items()},
         variance={name: spectrum.variance for name, spectrum in spectra.items()},
         colour=max(spectra[name].colour for name in sought),
+        has_jumps=has_jumps,
     )

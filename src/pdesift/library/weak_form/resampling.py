@@ -5,6 +5,8 @@ independent of how finely the data was sampled.
 """
 
 from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -20,8 +22,14 @@ DYNAMIC_RANGE = 1e-9
 LINES = 48
 
 
-def resolution(values: np.ndarray, axis: int) -> tuple[int, float]:
-    """How many points along an axis resolve all that is above the noise, and the noise's share."""
+class Resolution(NamedTuple):
+    points: int  # enough to resolve all that is above the noise
+    noise: float  # as a share of the field
+    has_jumps: bool
+
+
+def resolution(values: np.ndarray, axis: int) -> Resolution:
+    """What the spectrum of a sample of lines along an axis shows."""
     length = values.shape[axis]
     lines = np.moveaxis(values, axis, -1)
     lines = lines[np.unravel_index(scattered(values.size // length, LINES), lines.shape[:-1])]
@@ -37,8 +45,13 @@ def resolution(values: np.ndarray, axis: int) -> tuple[int, float]:
         power > max((1 + 5 / len(lines) ** 0.5) * noise, DYNAMIC_RANGE * power.max())
     )
     highest = above[-1] if len(above) else 0
-    needed = max(MIN_POINTS, 16 * int(np.ceil(2 * OVERSAMPLING * highest / 16)))
-    return needed, (noise / max(power.mean(), 1e-300)) ** 0.5
+    # Smooth fields lose power ever faster from octave to octave; a jump loses half in each.
+    octaves = [np.sum(power[highest // (2 * n) : highest // n] - noise) for n in (1, 2, 4)]
+    has_jumps = highest >= 16 and all(0.15 * b < a < 0.9 * b for a, b in pairwise(octaves))
+    # What a jump holds below the noise still counts in the products of the field.
+    oversampling = OVERSAMPLING * (3 if has_jumps else 1)
+    needed = max(MIN_POINTS, 16 * int(np.ceil(2 * oversampling * highest / 16)))
+    return Resolution(needed, (noise / max(power.mean(), 1e-300)) ** 0.5, bool(has_jumps))
 
 
 def coarsen(values: np.ndarray, axis: int, points: int) -> np.ndarray:

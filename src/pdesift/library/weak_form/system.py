@@ -47,7 +47,7 @@ class WeakLibrary:
                 levels = np.array([patch.power[name], patch.noise[name]])
                 variables[f"patch{index}_levels{number}"] = (("power_and_noise", row), levels)
             axes = [[axis.length, axis.ramp, axis.smoothness] for axis in patch.axes]
-            patches.append([patch.spans, axes, patch.variance, patch.colour])
+            patches.append([patch.spans, axes, patch.variance, patch.colour, patch.has_jumps])
         layout = {"patches": patches, "varies_along": self.varies_along, "about": self.about}
         attrs = {"layout": json.dumps(layout), "plans": _write_plans(tuple(self.plans))}
         return xr.Dataset(variables, attrs=attrs)
@@ -57,13 +57,13 @@ class WeakLibrary:
         layout = json.loads(data.attrs["layout"])
         about, arrays = layout["about"], {name: v.values for name, v in data.variables.items()}
         dims, patches = tuple(about["dims"]), []
-        for index, (spans, axes, variance, colour) in enumerate(layout["patches"]):
+        for index, (spans, axes, variance, *kind) in enumerate(layout["patches"]):
             fields, power, noise = {}, {}, {}
             for number, name in enumerate(variance):
                 fields[name] = arrays[f"patch{index}_field{number}"]
                 power[name], noise[name] = arrays[f"patch{index}_levels{number}"]
             axes, modes = [Axis(*axis) for axis in axes], arrays[f"patch{index}_modes"]
-            patches.append(Patch(dims, spans, axes, fields, modes, power, noise, variance, colour))
+            patches.append(Patch(dims, spans, axes, fields, modes, power, noise, variance, *kind))
         plans = _read_plans(data.attrs["plans"], tuple(about["fields"]), dims)
         columns, coordinate = arrays["columns"], arrays["coordinate"]
         return WeakLibrary(plans, patches, columns, layout["varies_along"], coordinate, about)

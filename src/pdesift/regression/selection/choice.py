@@ -108,7 +108,11 @@ def choose(weighted: Weighted, plan: Plan, standard: Standard, rough: bool = Fal
     least = abs(triangle[-1, -1]) ** 2 * weighted.numbers / spare if spare > 0 else 0.0
     unit = least / weighted.numbers if rough else min(max(least / weighted.numbers, 1.0), 1.5)
     from_noise = unit * weighted.numbers
-    significant = unit * (SIGNIFICANT + PER_FUNCTION * (numbers_per_term - 1)) * (3 if rough else 1)
+    significant = (
+        unit
+        * (SIGNIFICANT + PER_FUNCTION * (numbers_per_term - 1))
+        * (3 if rough and standard == STRICT else 1)
+    )
     slack = significant / standard.worthwhile + standard.negligible**2 * total
 
     def score(rss: np.ndarray, spent: np.ndarray) -> np.ndarray:

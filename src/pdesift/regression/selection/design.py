@@ -1,6 +1,6 @@
 """One equation's regression problem, and its rows weighted by the noise under a given model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -133,10 +133,7 @@ class Design:
         scale = np.sqrt(2 / variance)
         return Weighted(columns * scale[:, None, None], target * scale, variance, self.is_real)
 
-    def spread_of_scores(
-        self, model: np.ndarray, weighted: Weighted, terms: Sequence[int]
-    ) -> np.ndarray:
-        """The covariance of the normal equations' right-hand side, for constant coefficients."""
-        weights = weighted.columns[:, terms, 0].conj() * np.sqrt(2 / weighted.variance)[:, None]
-        pairs = zip(self.noises, self.library.by_patch(weights), strict=True)
-        return sum(noise.spread_of_sums(self._combination(model)[:, 0], w) for noise, w in pairs)
+    def influences(self, model: np.ndarray, weights: np.ndarray) -> Iterator[np.ndarray]:
+        """`PatchNoise.influence` of each patch in turn, for constant coefficients."""
+        for noise, rows in zip(self.noises, self.library.by_patch(weights), strict=True):
+            yield noise.influence(self._combination(model)[:, 0], rows)

@@ -49,13 +49,32 @@ class Estimate:
         return self.misfit / max(self.weighted.power(self.design.target), 1e-300)
 
     @cached_property
+    def _influence(self) -> tuple[np.ndarray, np.ndarray]:
+        """From each cell's effect on the coefficients: their covariance, and their `support`."""
+        weighted, covariance, peaked = self.weighted, 0.0, 0.0
+        scores = weighted.columns[:, self.terms, 0].conj() * np.sqrt(2 / weighted.variance)[:, None]
+        influences = self.design.influences(self.model, scores @ self._plain_covariance.T)
+        for patch, influence in zip(self.design.library.patches, influences, strict=True):
+            covariance = covariance + influence @ influence.conj().T
+            power = (influence * influence.conj()).real
+            peaked = peaked + np.vecdot(power, power) * power.shape[1] / (2 * patch.modes.shape[1])
+        return np.asarray(covariance), np.diag(covariance).real ** 2 / (peaked + 1e-300)
+
+    @property
+    def support(self) -> np.ndarray:
+        """On how many independent places in the data each constant coefficient rests."""
+        return self._influence[1]
+
+    @property
     def noise_covariance(self) -> np.ndarray:
         """For constant coefficients, this accounts for the correlations between the rows."""
-        covariance = self._plain_covariance
-        if self.design.functions == 1:
-            scores = self.design.spread_of_scores(self.model, self.weighted, self.terms)
-            covariance = covariance @ scores @ covariance
+        covariance = self._influence[0] if self.design.functions == 1 else self._plain_covariance
         return covariance * min(max(self.misfit, 0.8), NOISE_ALLOWANCE)
+
+    def shares(self) -> np.ndarray:
+        """How much of the left-hand side each constant coefficient alone accounts for."""
+        gains = np.abs(self.model[self.terms, 0]) ** 2 / self._plain_covariance.diagonal().real
+        return np.sqrt(gains / self.weighted.numbers / self.weighted.power(self.design.target))
 
     def equation(self, errors: bool) -> Equation:
         design, basis = self.design, np.ones((1, 1))

@@ -5,17 +5,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pdesift.regression.selection.beam import Subset
-from pdesift.regression.selection.choice import LENIENT, STRICT, Choice, Standard, choose
+from pdesift.regression.selection.choice import LENIENT, STRICT, Choice, Standard, choose, cost
 from pdesift.regression.selection.design import Design
 from pdesift.regression.selection.estimate import NOISE_ALLOWANCE, Estimate
 
 MAX_ROUNDS = 4
+# A fit that leaves this share of the variance is tried again from another start.
+LOST = 0.1
 # A constant coefficient must stand this many standard errors from zero, times its term's cost.
 LEAST_Z = 3.5
+# A term is minor if it accounts for less than this share of the left-hand side.
+MINOR = 0.1
+FEW_PLACES = 8
 # A longer equation, chosen by the lenient standard, replaces the strict one in two cases. Weak
 # terms, of no higher order than the others, divide the residual by `DECISIVE`; a solver's own
-# error looks like a higher derivative. Or terms as large as `DIFFERENT` times the left-hand side,
-# which nearly cancel, leave only one part in `COMPLETING` of the misfit beyond the noise.
+# error looks like a higher derivative. Or it replaces a term as large as `DIFFERENT` times the
+# left-hand side, and leaves only one part in `COMPLETING` of the misfit beyond the noise.
 DECISIVE = 100.0
 DIFFERENT = 0.3
 COMPLETING = 8.0
@@ -32,21 +37,37 @@ class Fit:
 
 
 def fit(design: Design, start: np.ndarray | None = None) -> Fit:
-    if start is None:
-        first = choose(design.unmodelled, design.plan, STRICT, rough=True)
-        start = Estimate(design, design.unmodelled, list(first.best)).model
-    strict = _alternate(design, start, STRICT)
+    strict = _alternate(design, _first_guess(design, STRICT) if start is None else start, STRICT)
+    if (
+        strict.estimate.unexplained > LOST
+        and strict.estimate.misfit > NOISE_ALLOWANCE
+        and start is None
+    ):
+        # Noisy columns gain little until the weights suit them, so give more of them the chance.
+        guess = _alternate(design, _first_guess(design, LENIENT), LENIENT).estimate.model
+        again = _alternate(design, guess, STRICT)
+        if again.estimate.unexplained < strict.estimate.unexplained / 2:
+            strict = again
     short, least = strict.estimate, strict.choice.least_rss / strict.estimate.weighted.numbers
     if short.misfit < NOISE_ALLOWANCE + COMPLETING * max(least - 1.5, 0):
         return strict
     lenient = _alternate(design, short.model, LENIENT)
-    long = lenient.estimate
+    return lenient if _is_worth_its_length(lenient.estimate, short) else strict
+
+
+def _first_guess(design: Design, standard: Standard) -> np.ndarray:
+    first = choose(design.unmodelled, design.plan, standard, rough=True)
+    return Estimate(design, design.unmodelled, list(first.best)).model
+
+
+def _is_worth_its_length(long: Estimate, short: Estimate) -> bool:
+    design = long.design
     orders = [max(design.plan.fluxes[term].order for term in e.terms) for e in (long, short)]
-    weak_but_sure = DECISIVE**2 * long.unexplained < short.unexplained and orders[0] <= orders[1]
-    completes = short.misfit - 1 > COMPLETING * max(long.misfit - 1, 0.1)
-    change = np.einsum("rtf,tf->tr", design.columns, long.model - short.model)
+    if DECISIVE**2 * long.unexplained < short.unexplained and orders[0] <= orders[1]:
+        return True
+    change = np.einsum("rtf,tf->tr", design.columns, long.model - short.model)[short.terms]
     largest = max(map(short.weighted.power, change)) / short.weighted.power(design.target)
-    return lenient if weak_but_sure or (completes and largest > DIFFERENT**2) else strict
+    return largest > DIFFERENT**2 and short.misfit - 1 > COMPLETING * max(long.misfit - 1, 0.1)
 
 
 def _alternate(design: Design, model: np.ndarray, standard: Standard) -> Fit:
@@ -66,26 +87,39 @@ def _alternate(design: Design, model: np.ndarray, standard: Standard) -> Fit:
 
 
 def finish(found: Fit) -> Fit:
-    """Refit with the final model's weights, and drop terms that their exact errors do not bear out.
-
-    The search treats the rows as independent, which now and then flatters a term.
-    """
+    """Refit with the final model's weights, and drop the terms that a closer look does not bear out."""
     design, terms, model = found.estimate.design, found.estimate.terms, found.estimate.model
     while True:
         estimate = Estimate(design, design.weigh(model), terms, trim=True)
         if design.functions > 1 or len(terms) == 1:
             return replace(found, estimate=estimate)
-        z = np.abs(estimate.model[terms, 0]) / np.sqrt(
-            np.abs(estimate.noise_covariance.diagonal()) + 1e-300
-        )
-        z /= found.choice.search.costs[terms]
-        z[[term in design.plan.forced for term in terms]] = np.inf
-        if z.min() >= LEAST_Z:
+        significance = _significance(estimate)
+        standing = np.minimum(significance, _robustness(estimate))
+        standing[[term in design.plan.forced for term in terms]] = np.inf
+        if standing.min() >= 1:
             return replace(found, estimate=estimate)
-        if z.min() > LEAST_Z - 1:
+        if significance.min() > 0.7:
             found = replace(found, doubted=(frozenset(terms),))
-        terms = [term for term in terms if term != terms[z.argmin()]]
+        terms = [term for term in terms if term != terms[standing.argmin()]]
         model = Estimate(design, estimate.weighted, terms).model
+
+
+def _significance(estimate: Estimate) -> np.ndarray:
+    """1 is just enough. The search takes the rows as independent, which can flatter a term."""
+    errors = np.sqrt(np.abs(estimate.noise_covariance.diagonal()) + 1e-300)
+    costs = [cost(estimate.design.plan.fluxes[term]) for term in estimate.terms]
+    return np.asarray(np.abs(estimate.model[estimate.terms, 0]) / errors / costs / LEAST_Z)
+
+
+def _robustness(estimate: Estimate) -> np.ndarray:
+    """Below 1 for minor terms that a flaw of the data could have made."""
+    design, size = estimate.design, estimate.shares() / MINOR
+    # One badly repaired spot can be explained away by a term that is large only there.
+    breadth = estimate.support / min(FEW_PLACES, estimate.support.max() / 5)
+    # Where a shock is not resolved, how it was smeared looks like viscosity or a bent flux.
+    if any(patch.has_jumps for patch in design.library.patches):
+        breadth[[design.plan.fluxes[term].order > 0 for term in estimate.terms]] = 0
+    return np.asarray(np.maximum(breadth, size))
 
 
 def near_ties(found: Fit) -> list[Estimate]:

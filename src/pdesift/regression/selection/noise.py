@@ -126,10 +126,10 @@ class PatchNoise:
             total += self.gain(channel).T @ moments.swapaxes(0, 1).reshape(moments.shape[1], -1)
         return total.reshape(-1, *combination.shape)
 
-    def spread_of_sums(self, combination: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """The exact covariance of weighted sums of the residual's rows, which are correlated.
+    def influence(self, combination: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """How unit noise in each cell moves weighted sums of the residual's rows: (sum, cell).
 
-        `weights` is (row, sum). For real fields it is that of the sums' real parts.
+        `weights` is (row, sum). For real fields, the sums' real parts are meant.
         """
         patch, table = self.patch, self.table
         mixed = np.tensordot(combination, table.weights, 1)
@@ -142,4 +142,4 @@ class PatchNoise:
                 change = np.where(np.isfinite(g), g, 0) * (tests.real if patch.is_real else tests)
                 reach[source] = reach.get(source, 0) + change.reshape(len(tests), -1)
         patch.forget()
-        return sum(change @ change.conj().T for change in reach.values())
+        return np.concatenate(list(reach.values()), axis=1)
