@@ -24,6 +24,13 @@ check_config()
 include: "workflow/rules/paper_files.smk"
 
 
+onstart:
+    # Snakemake's limit on submissions sets a timer that renews itself, for every finished job. Over
+    # hundreds of local jobs that costs half as much CPU as they do, and no option turns it off.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
+
+
 rule all:
     """The tables and figures of the DLrSR paper."""
     input:
