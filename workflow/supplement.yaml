@@ -118,7 +118,7 @@ supplement:
   #   noise_percent:  Gaussian noise, in percent of each field's standard deviation (default: 0)
   #   grids:          numbers of points to keep, by axis
   #   seeds
-  #   variants:       a `method`, a `name`, settings by stage, and `widths` to try on both axes
+  #   variants:       a `method`, a `name`, settings by stage, and `widths` to try in space
   # with `outliers` of that size in 10% of the cells, and with `search` over the example's own.
   studies:
     table_s1:
@@ -178,32 +178,27 @@ supplement:
     derivatives:
       - examples: [burgers, kdv]
         noise_percent: [0, 1, 5]
+        # The schemes differ in space, where the high derivatives are. In time all use polynomials.
         variants:
           - name: finite differences
             method: str
-            library: {space: finite_difference, time: finite_difference}
-            regress: &lenient {penalty: 0.25}
+            library: {space: finite_difference}
           - name: Gaussian smoothing
             method: str
-            library: {space: gaussian, time: gaussian}
-            regress: *lenient
-            widths: [0.5, 1, 2, 3, 5]
+            library: {space: gaussian}
+            widths: [0.5, 1, 2, 2.5, 3, 4]
           - name: Tikhonov
             method: str
-            library: {space: tikhonov, time: tikhonov}
-            regress: *lenient
-            widths: [0.5, 1, 2, 3, 5]
-          # Time is not periodic.
+            library: {space: tikhonov}
+            widths: [0.5, 1, 2, 2.5, 3, 4]
           - name: spectral with a filter
             method: str
-            library: {space: spectral, time: polynomial}
-            regress: *lenient
-            widths: [4, 6, 9, 13, 20]
+            library: {space: spectral}
+            widths: [4, 6, 9, 13, 20, 26]
           - name: polynomial
             method: str
-            library: {space: polynomial, time: polynomial}
-            regress: *lenient
-            widths: [5, 9, 14, 20, 30]
+            library: {space: polynomial}
+            widths: [5, 9, 14, 20, 25, 30]
           - {method: sift}
     outliers:
       - examples: [reaction_diffusion, navier_stokes]

@@ -41,7 +41,7 @@ supplement:
       - examples: [burgers]
         noise_percent: [1]
         variants:
-          - {name: Gaussian smoothing, method: str, library: {space: gaussian, time: gaussian}, widths: [1, 2]}
+          - {name: Gaussian smoothing, method: str, library: {space: gaussian}, widths: [1, 2]}
           - {method: sift}
     outliers:
       - examples: [navier_stokes]

@@ -37,7 +37,8 @@ def grids_table(records: pd.DataFrame, published: Published, _: Models) -> str:
         rows += [["", *row] for row in zip(headings(records), *by_time, strict=True)]
     about = (
         "The mean error in percent on Burgers' equation, with every grid taken from one fine "
-        "solution.\n*wrong* marks anything but exactly the true terms."
+        "solution.\n*wrong* marks anything but exactly the true terms. The published figures "
+        "appear to be sums\nover the two coefficients, so twice the mean."
     )
     header = ["Points in x", "Method", *(f"{m} in t" for m in times)]
     return page("Table S9: coarse grids", about, header, rows)

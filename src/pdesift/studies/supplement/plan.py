@@ -73,7 +73,7 @@ def _recipe(
     for layer, stage in product(layers, settings):
         settings[stage] |= layer.get(stage, {})
     if width is not None:
-        settings["library"] |= {"space_width": width, "time_width": width}
+        settings["library"]["space_width"] = width
     if pointwise:
         settings["library"]["seed"] = seed
     return search, settings
