@@ -32,8 +32,8 @@ def solvers_table(records: pd.DataFrame, _: Published, models: Models) -> str:
 def derivatives_table(records: pd.DataFrame, _: Published, models: Models) -> str:
     about = (
         "STRidge on each kind of space derivative, at the best of several widths (in cells). Only "
-        "the true equation\ntells which is best, so these figures flatter all but finite differences "
-        "and sift."
+        "the true equation\ntells which is best, so these figures flatter all but finite "
+        "differences and sift."
     )
     return _variants_table("Derivatives compared", about, records, models)
 
