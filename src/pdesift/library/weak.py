@@ -38,8 +38,8 @@ def build(runs: Sequence[xr.Dataset], search: Search) -> xr.Dataset:
     matrix = np.concatenate(columns)
     if len(undefined := np.flatnonzero(~np.isfinite(matrix).all(axis=0))):
         raise InputError(
-            f"The term {needed[undefined[0]].inner} is undefined or infinite somewhere in the data: "
-            "leave it out, or crop the data to where it is defined."
+            f"The term {needed[undefined[0]].inner} is undefined or infinite somewhere in the "
+            "data: leave it out, or crop the data to where it is defined."
         )
     # Resampling divides the noise's variance by the number of cells that it merges.
     variances = {

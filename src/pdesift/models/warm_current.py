@@ -8,5 +8,5 @@ MODEL = Model(
     equations={"u_t": {"u_x": 59.4, "u*u_x": -0.2, "u_xx": 0.08}},
     grid={"t": Axis(0, 5, 161), "x": Axis(0, 10, 256)},
     start=random_start(modes=5, size=4, mean=300),
-    step=0.0002,
+    step=0.0008,
 )

@@ -1,4 +1,4 @@
-"""`sift`'s solver: search sets of terms, weigh each by the noise, and say what the data supports."""
+"""`sift`'s solver: search sets of terms, weigh each by the noise, and judge the best."""
 
 import xarray as xr
 
@@ -6,12 +6,17 @@ from pdesift.core.errors import InputError
 from pdesift.core.result import Equation, Result
 from pdesift.library.weak_form.candidates import Plan
 from pdesift.library.weak_form.system import WeakLibrary
-from pdesift.regression.selection.correlated import looks_like_noise, with_correlated_noise
+from pdesift.regression.selection.correlated import fit_in_correlated_noise
 from pdesift.regression.selection.design import Design
 from pdesift.regression.selection.estimate import NOISE_ALLOWANCE
 from pdesift.regression.selection.fitting import Fit, finish, fit, near_ties
 from pdesift.regression.selection.varying import fit_varying
-from pdesift.regression.selection.verdict import has_signal, on_plateau, supported, within_noise
+from pdesift.regression.selection.verdict import (
+    MOST_UNEXPLAINED,
+    has_signal,
+    supported,
+    within_noise,
+)
 
 
 def solve(library: xr.Dataset) -> Result:
@@ -24,15 +29,14 @@ def solve(library: xr.Dataset) -> Result:
     for plan in weak.plans:
         found = _fit(weak, plan)
         certain = within_noise(found)
-        if not certain and (noisier := with_correlated_noise(found.estimate)):
-            again = _fit(noisier, plan)
-            if within_noise(again) and on_plateau(again) and looks_like_noise(again.estimate):
-                found = again
-                result.noise_level[plan.lhs.name] = noisier.about["noise_level"][plan.lhs.name]
-                result.notes.append(
-                    f"The noise in {plan.lhs.name} is correlated between cells, so its level was "
-                    "taken from what the equation leaves over."
-                )
+        retry = not certain and not weak.varies_along and has_signal(found)
+        if retry and (again := fit_in_correlated_noise(found.estimate)):
+            found, level = again
+            result.noise_level[plan.lhs.name] = max(result.noise_level[plan.lhs.name], level)
+            result.notes.append(
+                f"The noise in {plan.lhs.name} is correlated between cells, so its level was "
+                "taken from what the equation leaves over."
+            )
         result.equations.append(_equation(found))
         result.notes += _remarks(found, result.equations[-1])
         fits.append((found, certain))
@@ -48,9 +52,14 @@ def solve(library: xr.Dataset) -> Result:
 
 
 def _fit(library: WeakLibrary, plan: Plan) -> Fit:
-    return finish(
-        fit_varying(library, plan) if library.varies_along else fit(Design(library, plan))
-    )
+    if library.varies_along:
+        return finish(fit_varying(library, plan))
+    # Across a shock only conservation laws have a meaning, so they get the first chance.
+    if any(patch.has_jumps for patch in library.patches):
+        kept = [index for index, flux in enumerate(plan.fluxes) if flux.order == len(flux.outer)]
+        if kept and within_noise(found := finish(fit(Design(library, plan.only(kept))))):
+            return found
+    return finish(fit(Design(library, plan)))
 
 
 def _equation(found: Fit) -> Equation:
@@ -68,20 +77,23 @@ def _equation(found: Fit) -> Equation:
 def _remarks(found: Fit, equation: Equation) -> list[str]:
     left, times = f"{found.estimate.unexplained**0.5:.1%}", f"{found.estimate.misfit**0.5:.2g}"
     remarks = []
-    if not equation.fits and not (has_signal(found) and found.estimate.misfit > NOISE_ALLOWANCE):
+    swamped = (
+        found.estimate.unexplained > MOST_UNEXPLAINED**2 and found.estimate.misfit < NOISE_ALLOWANCE
+    )
+    if not equation.fits and (swamped or not has_signal(found)):
         remarks.append(
             f"The noise hides too much of {equation.lhs}: more or cleaner data is needed."
         )
     elif not equation.fits:
         remarks.append(
             f"The best attempt for {equation.lhs} misses it by {left}, which is {times} times what "
-            "the noise explains. The library may lack a term: raise the degree or the order, or add "
-            "extra terms or input fields."
+            "the noise explains. The library may lack a term: raise the degree or the order, or "
+            "add extra terms or input fields."
         )
     elif not within_noise(found):
         remarks.append(
-            f"The equation for {equation.lhs} is approximate: it misses by {left}, which is {times} "
-            "times what the noise explains, and no other term on offer would help much."
+            f"The equation for {equation.lhs} is approximate: it misses by {left}, which is "
+            f"{times} times what the noise explains, and no other term on offer would help much."
         )
     if equation.alternatives:
         remarks.append(

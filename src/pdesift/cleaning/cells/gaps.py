@@ -14,7 +14,8 @@ def find_holes(missing: np.ndarray) -> np.ndarray | None:
     """The missing cells that are too far from measured ones to be guessed, if there are any."""
     if not missing.any():
         return None
-    holes = _wide_parts(missing, HOLE_REACH) | _wide_parts(missing.all(axis=0), OBSTACLE_REACH)
+    always = np.asarray(missing.all(axis=0))
+    holes = _wide_parts(missing, HOLE_REACH) | _wide_parts(always, OBSTACLE_REACH)
     return holes if holes.any() else None
 
 

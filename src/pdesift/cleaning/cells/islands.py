@@ -1,4 +1,4 @@
-"""Patches that are shifted as a whole. They are smooth inside, so only their rims give them away."""
+"""Patches that are shifted as a whole. Being smooth inside, only their rims give them away."""
 
 import numpy as np
 

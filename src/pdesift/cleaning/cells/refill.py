@@ -40,7 +40,7 @@ def refill(values: np.ndarray, cells: np.ndarray, model: Smoothness, tolerance: 
         _part(cells, number, unit, *pair)
         for pair in zip(model.stencils, model.weights, strict=True)
     ]
-    diagonal = sum(p.diagonal for p in parts) + 1e-11
+    diagonal = np.sum([part.diagonal for part in parts], axis=0) + 1e-11
     first, second, entries = (np.concatenate(each) for each in list(zip(*parts, strict=True))[1:])
     upper = coo_array((entries, (first, second)), (count, count))
     lower = upper.T

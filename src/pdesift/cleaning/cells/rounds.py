@@ -18,6 +18,8 @@ FRONT_JUMP = 0.2
 # Rounds go on until what they newly find is this small a share of the field's energy.
 SETTLED = 1e-8
 MAX_ROUNDS = 10
+# Outliers are cut to this many typical sizes, whose squares single precision still holds.
+WILDEST = 1e15
 # High orders follow a smooth field closely, but amplify noise above this share of its spread.
 NOISY = 1e-2
 SMOOTH_ORDER, NOISY_ORDER = 4, 3
@@ -31,13 +33,15 @@ def repair_block(
     known = sample(data.real)[~sample(missing)]
     centre = middle(known)
     # Single precision halves the work, and is enough once the offset and the units are gone.
-    size = middle(np.abs(known[known != centre] - centre)) or 1.0
+    size = _typical_size(known - centre)
     measured = np.empty(data.shape, np.complex64 if np.iscomplexobj(data) else np.float32)
-    np.subtract(data, centre, out=measured, casting="unsafe")
+    with np.errstate(over="ignore"):
+        np.multiply(data - centre, 1 / size, out=measured, casting="unsafe")
+    np.clip(measured.view(np.float32), -WILDEST, WILDEST, out=measured.view(np.float32))
     if missing.all() or (not missing.any() and only_noise(measured, coordinates)):
         return np.empty(0, np.intp), np.empty(0, data.dtype)
     flagged, guess, spread = screen(measured, missing)
-    spread = spread or size
+    spread = spread or 1.0
     values = np.where(flagged, guess, measured) / spread
     measured /= spread
     flagged = flagged if holes is None else flagged & ~holes
@@ -68,7 +72,17 @@ def repair_block(
             break
         order += not repeated
     cells = np.flatnonzero(flagged)
-    return cells, values.take(cells).astype(data.dtype) * spread + centre
+    return cells, values.take(cells).astype(data.dtype) * (spread * size) + centre
+
+
+def _typical_size(values: np.ndarray) -> float:
+    """The median size, leaving out the tails of a localised field, which can be ever so small."""
+    sizes = np.sort(np.abs(values[values != 0]))
+    return (
+        float(max(sizes[len(sizes) // 2], 1e-6 * sizes[-len(sizes) // 50 - 1]))
+        if len(sizes) > 1
+        else 1.0
+    )
 
 
 def _new_outliers(
@@ -91,7 +105,7 @@ def _new_outliers(
 def _on_front(
     values: np.ndarray, cells: np.ndarray, own: np.ndarray, miss: np.ndarray
 ) -> np.ndarray:
-    """Which cells lie on an abrupt step, between its two levels. Smoothness says nothing of them."""
+    """Which cells lie on an abrupt step, between its two levels. Smoothness cannot judge them."""
     jumps = np.zeros(len(cells), np.float32)
     for axis in range(values.ndim):
         stride = prod(values.shape[axis + 1 :])

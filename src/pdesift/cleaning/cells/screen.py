@@ -8,7 +8,6 @@ from pdesift.core.arrays import middle, neighbours, part, sample, window_sum
 
 # Departures below this share of the field's spread are left to the finer rounds.
 GROSS = 0.05
-BEYOND_DOUBT = 3.0
 PASSES = 4
 DEEPEST = 6
 
@@ -87,7 +86,7 @@ def screen(values: np.ndarray, missing: np.ndarray) -> tuple[np.ndarray, np.ndar
     for index in range(PASSES):
         spread, miss = _spread(guess), np.abs(start - guess)
         cells = np.flatnonzero(miss > max(GROSS * spread, 4 * noise))
-        wrong = _sticks_out(start, guess, cells) | (miss.take(cells) > BEYOND_DOUBT * spread)
+        wrong = _sticks_out(start, guess, cells)
         before, flagged = flagged, certain.copy()
         flagged.reshape(-1)[cells[wrong]] = True
         count = window_sum(flagged.view(np.uint8), 1)
@@ -114,27 +113,32 @@ def _has_patch(flagged: np.ndarray, changed: np.ndarray) -> bool:
 
 
 def _sticks_out(values: np.ndarray, guess: np.ndarray, cells: np.ndarray) -> np.ndarray:
-    """Which cells that the median rejects are not real features, which a median also clips.
-
-    A peak bends gently along every axis, and the crest of a front is small beside its jump. A
-    narrow ridge is smooth along one axis. So is a line that is shifted as a whole; but unlike a
-    ridge, it has no flanks.
-    """
+    """Which cells that the median rejects are not real features, which a median also clips."""
     own = values.take(cells)
     miss = np.abs(own - guess.take(cells))
-    around = neighbours(cells, values.shape, 1)
-    bends = np.abs(values.take(around).sum(axis=0) - 2 * own)
-    jump = np.abs(guess.take(around[1]) - guess.take(around[0])).max(axis=0)
-    sharp = (bends.max(axis=0) > 0.7 * miss) & (miss > 0.3 * jump)
+    around = neighbours(cells, values.shape, 2)
+    # The crest of a front is small beside its jump.
+    jump = np.abs(guess.take(around[2]) - guess.take(around[1])).max(axis=0)
+    bends = _bends(values.take(around), own) / miss
+    # A peak bends gently along every axis, and a narrow ridge along one. A good cell among
+    # outliers continues two of its neighbours.
+    smooth = (bends.max(axis=0) < 0.25).any(axis=0) | (bends.min(axis=(0, 1)) < 0.03)
+    wrong = (bends[1].max(axis=0) > 0.7) & (miss > 0.3 * jump)
+    # A line that is shifted as a whole is smooth along itself too, but it has no flanks.
+    unsure = np.flatnonzero(smooth & wrong)
+    bends = _bends(values.take(neighbours(cells[unsure], values.shape, 3)), own[unsure])
+    flanks = np.minimum(
+        *(bends[far] + np.abs(2 * bends[near] - bends[2]) for far, near in ((0, 1), (4, 3)))
+    )
+    wrong[unsure] = ((bends[2] > miss[unsure]) & (flanks < 0.05 * bends[2])).any(axis=0)
+    return np.asarray(wrong)
 
-    doubtful = np.flatnonzero(sharp & (bends.min(axis=0) < 0.25 * miss))
-    left, right = np.split(values.take(neighbours(cells[doubtful], values.shape, 3)), 2)
-    line = np.concatenate([left, np.broadcast_to(own[doubtful], left[:1].shape), right])
-    bends = np.abs(np.diff(line, 2, axis=0)) / miss[doubtful]
-    ridge = (bends[1:4].max(axis=0) < 0.25).any(axis=0)
-    shifted = ((bends[2] > 1) & (np.minimum(bends[0], bends[4]) < 0.03)).any(axis=0)
-    sharp[doubtful] = ~ridge | shifted
-    return np.asarray(sharp)
+
+def _bends(around: np.ndarray, own: np.ndarray) -> np.ndarray:
+    """The sizes of the second differences along each axis through cells: (place, axis, cell)."""
+    half = len(around) // 2
+    line = np.concatenate([around[:half], np.broadcast_to(own, around[:1].shape), around[half:]])
+    return np.abs(line[2:] + line[:-2] - 2 * line[1:-1])
 
 
 def _enclosed(flagged: np.ndarray) -> np.ndarray:

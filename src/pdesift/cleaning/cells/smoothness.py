@@ -29,20 +29,23 @@ class Smoothness:
         self.stencils = stencils
         self.gradient = np.zeros_like(values)  # Qz
         diagonal = np.full(values.shape, 1e-6, np.float32)
-        # Per axis: each stencil's weight and size.
+        # Per axis: each stencil's weight and size, and whether it holds a refilled cell.
         self.weights: list[np.ndarray] = []
         self.sizes: list[np.ndarray] = []
+        self.touched: list[np.ndarray] = []
         noises = []
         for stencil in stencils:
             difference = stencil.apply(values)
             size = np.abs(difference)
-            floor = _floor(size, stencil, refilled)
+            touched = stencil.touches(refilled)
+            floor = _floor(size, touched, stencil.gain)
             weight = _inverse_variance(size, floor, stencil, holes)
             difference *= weight
             stencil.spread(difference, self.gradient)
             stencil.spread(weight, diagonal, power=2)
             self.weights.append(weight)
             self.sizes.append(size)
+            self.touched.append(touched)
             noises.append(floor / stencil.gain)
         self.noise = min(noises)
         self.sharpness = np.sqrt(diagonal, out=diagonal)
@@ -54,19 +57,23 @@ class Smoothness:
     def error_bound(self, cells: np.ndarray) -> np.ndarray:
         """How wrong each cell can be, given the smallest difference that holds it."""
         bounds = []
-        for stencil, size, weight in zip(self.stencils, self.sizes, self.weights, strict=True):
+        for axis, stencil in enumerate(self.stencils):
             holding = stencil.holding(cells)
-            roughness = 0.4 / np.sqrt(weight.take(holding) + 1e-30)
-            bounds.append((size.take(holding) + roughness) / np.abs(stencil.coefficients(holding)))
+            roughness = 0.4 / np.sqrt(self.weights[axis].take(holding) + 1e-30)
+            bound = (self.sizes[axis].take(holding) + roughness) / np.abs(
+                stencil.coefficients(holding)
+            )
+            # A refill is chosen to make its differences small, so they prove nothing.
+            bounds.append(np.where(self.touched[axis].take(holding), np.inf, bound))
         return np.asarray(np.concatenate(bounds).min(axis=0))
 
 
-def _floor(size: np.ndarray, stencil: Stencil, refilled: np.ndarray) -> float:
+def _floor(size: np.ndarray, touched: np.ndarray, gain: float) -> float:
     """The typical difference. Refilled cells are smoother than noise, so they do not count."""
     picks = scattered(size.size, 4000)
-    untouched = picks[~stencil.touches(refilled).take(picks)]
+    untouched = picks[~touched.take(picks)]
     typical = middle(size.take(untouched if len(untouched) >= 20 else picks)) / NORMAL_MEDIAN
-    return max(typical, PRECISION * stencil.gain)
+    return max(typical, PRECISION * gain)
 
 
 def _inverse_variance(

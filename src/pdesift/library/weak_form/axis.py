@@ -14,7 +14,7 @@ EXACT_DEGREE = 6
 
 @dataclass(frozen=True)
 class Axis:
-    """Lengths are in cells. The taper rises over `ramp` cells, with `smoothness` flat derivatives."""
+    """The taper rises over `ramp` cells, and `smoothness` of its derivatives are continuous."""
 
     length: int
     ramp: int

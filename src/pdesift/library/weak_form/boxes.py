@@ -43,10 +43,8 @@ def _grow(taken: np.ndarray, seed: tuple[np.intp, ...]) -> Box:
         for axis, outward in list(faces):
             side = box[axis]
             layer = side.stop if outward else side.start - 1
-            if (
-                0 <= layer < taken.shape[axis]
-                and not taken[(*box[:axis], layer, *box[axis + 1 :])].any()
-            ):
+            face = (*box[:axis], slice(layer, layer + 1), *box[axis + 1 :])
+            if 0 <= layer < taken.shape[axis] and not taken[face].any():
                 box[axis] = slice(min(side.start, layer), max(side.stop, layer + 1))
             else:
                 faces.remove((axis, outward))

@@ -1,7 +1,7 @@
 """The terms that `sift` considers, each written as a derivative of a product."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import combinations_with_replacement
 
@@ -50,6 +50,12 @@ class Plan:
         return (
             Flux(Term.of(Variable(str(self.lhs)))) if self.measured else _as_flux(Term.of(self.lhs))
         )
+
+    def only(self, terms: Iterable[int]) -> "Plan":
+        """The plan with these terms and the forced ones, in their old order."""
+        kept = sorted({*terms, *self.forced})
+        fluxes = tuple(self.fluxes[term] for term in kept)
+        return replace(self, fluxes=fluxes, forced=tuple(map(kept.index, self.forced)))
 
 
 def plan_equations(run: xr.Dataset, search: Search) -> list[Plan]:

@@ -176,7 +176,7 @@ class Patch:
         values = np.zeros(
             (weights.shape[1], *(high - low + 1 for low, high in self.bands)), complex
         )
-        values[(slice(None), *self.places)] = weights.T
+        np.moveaxis(values, 0, -1)[self.places] = weights
         for axis in reversed(range(len(self.dims))):
             values = apply(self.tests(axis, orders[axis]).T, values, axis + 1)
         return values

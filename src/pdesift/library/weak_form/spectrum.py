@@ -85,9 +85,8 @@ def choose_modes(spectra: Sequence[Spectrum], real: bool, fewest: int, most: int
     ranking = np.where(
         allowed, strength + (signal & (strength > WEAKEST)) * len(spectra), -1
     ).ravel()
-    count = min(
-        max(np.count_nonzero(ranking > len(spectra)), fewest), most, np.count_nonzero(allowed)
-    )
+    wanted = max(int(np.count_nonzero(ranking > len(spectra))), fewest)
+    count = min(wanted, most, int(np.count_nonzero(allowed)))
     chosen = np.zeros(ranking.size, bool)
     chosen[np.argpartition(-ranking, count - 1)[:count]] = True
     return chosen.reshape(shape)

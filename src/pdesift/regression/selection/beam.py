@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from pdesift.regression.selection.algebra import triangular
+
 Subset = frozenset[int]
 MAX_TERMS = 14
 
@@ -56,7 +58,7 @@ class SubsetSearch:
             blocks, targets = _project_out(blocks[parents], targets[parents], terms)
             beam, spent, rss = list(picks), spent[parents] + self.costs[terms], _energy(targets)
             self._record(beam, rss, spent)
-            if self.score(np.array(least_rss), spent.min() + 0.85 - beyond) > min(
+            if self.score(np.minimum(least_rss, rss.min()), spent.min() + 0.85 - beyond) > min(
                 self.scores.values()
             ):
                 break
@@ -112,7 +114,7 @@ class SubsetSearch:
         while len(subset) > max(len(self.forced), 1):
             terms = sorted(subset)
             columns = self.blocks[terms].reshape(-1, len(self.target)).T
-            triangle = np.linalg.qr(np.column_stack([columns, self.target]), mode="r")
+            triangle = triangular(np.column_stack([columns, self.target]))
             size = columns.shape[1]
             if len(triangle) <= size:
                 return

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -84,7 +84,7 @@ class Choice:
 
         listed = [{t for term in self.best for t in fluxes[term].expansion}]
         for subset in self.search.by_score()[1:]:
-            if len(listed) > MAX_RIVALS or scores[subset] > scores[self.best] + 8:
+            if len(listed) > MAX_RIVALS:
                 return
             tied = misfit(subset) <= misfit(self.best) + NEAR_TIE
             if len(subset) > len(self.best) + 1 or not (
@@ -133,7 +133,7 @@ def choose(weighted: Weighted, plan: Plan, standard: Standard, rough: bool = Fal
     return Choice(search, plan, search.best(), least, total)
 
 
-@cache
+@lru_cache(maxsize=32)
 def _costs(plan: Plan) -> tuple[np.ndarray, list[int]]:
     """Each term's cost, and the plainest terms: those of reaction, drift and diffusion."""
     plain = [not f.order or (f.degree == 1 and f.order <= 2) for f in plan.fluxes]

@@ -1,55 +1,64 @@
-"""Noise that is correlated between cells. It is weak at fine scales, so only a residual shows it."""
+"""Noise that is correlated between cells: weak at fine scales, so only a residual shows it."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from pdesift.library.weak_form.system import WeakLibrary
+from pdesift.regression.selection.design import Design
 from pdesift.regression.selection.estimate import Estimate
+from pdesift.regression.selection.fitting import Fit, finish, fit
+from pdesift.regression.selection.verdict import on_plateau, within_noise
 
 STRONGEST_ROWS = 40
 # Rows are kept if their power is this many times the noise's.
 ABOVE = 3.0
 # Gaussian noise has a kurtosis of 3. A missing term acts where the field is active, and has more.
 MAX_KURTOSIS = 4.5
+ROUNDS = 3
 
 
-def with_correlated_noise(estimate: Estimate) -> WeakLibrary | None:
-    """The library with its noise raised to the residual's level, if the data bears that level out.
+def fit_in_correlated_noise(estimate: Estimate) -> tuple[Fit, float] | None:
+    """The fit with the noise raised to the residual's, and that noise level, if it is borne out.
 
-    It does if there are many modes of about that power, and the equation explains none of them.
+    It is if there are many modes of about that power, the equation explains none of them, and
+    what it leaves over looks like noise.
     """
-    library, name = estimate.design.library, estimate.design.plan.lhs.name
+    design, model = estimate.design, estimate.model
+    library, name = design.library, design.plan.lhs.name
     noise = np.concatenate([patch.noise[name] for patch in library.patches])
     power = np.concatenate([patch.power[name] for patch in library.patches])
-    # The power of the noise that would cause each row's residual.
-    implied = (
-        np.abs(estimate.design.residual(estimate.model)) ** 2 / estimate.weighted.variance * noise
-    )
-    level = implied[np.argsort(-power)[:STRONGEST_ROWS]].mean()
-    near, kept = (power > level / 10) & (power < ABOVE * level), power >= ABOVE * level
-    if near.sum() < 50 or kept.sum() < 30 or np.median(implied[near] / power[near]) < 0.3:
+    strongest = np.argsort(-power)[:STRONGEST_ROWS]
+    for _ in range(ROUNDS):
+        # The power of the noise that would cause each row's residual.
+        implied = np.abs(design.residual(model)) ** 2 / design.row_variances(model) * noise
+        level = min(implied[strongest].mean(), power[strongest[-1]] / ABOVE)
+        noisier = _with_noise(library, power >= ABOVE * level * 0.999, np.maximum(level / noise, 1))
+        found = finish(fit(Design(noisier, design.plan)))
+        model = found.estimate.model
+    near = (power > level / 10) & (power < ABOVE * level)
+    if near.sum() < 50 or np.median(implied[near] / power[near]) < 0.3:
         return None
+    if not (within_noise(found) and on_plateau(found) and _looks_like_noise(found.estimate)):
+        return None
+    return found, float(np.minimum(power, level).sum() / power.sum()) ** 0.5
 
+
+def _with_noise(library: WeakLibrary, kept: np.ndarray, factors: np.ndarray) -> WeakLibrary:
     patches, columns = [], []
-    parts = (
-        library.by_patch(each) for each in (kept, np.maximum(level / noise, 1), library.columns)
-    )
+    parts = map(library.by_patch, (kept, factors, library.columns))
     for patch, rows, factor, block in zip(library.patches, *parts, strict=True):
         if rows.any():
-            raised = {field: (values * factor)[rows] for field, values in patch.noise.items()}
-            powers = {field: values[rows] for field, values in patch.power.items()}
+            noise = {field: (values * factor)[rows] for field, values in patch.noise.items()}
+            power = {field: values[rows] for field, values in patch.power.items()}
             patches.append(
-                replace(patch, modes=patch.modes[:, rows], noise=raised, power=powers, colour=1)
+                replace(patch, modes=patch.modes[:, rows], noise=noise, power=power, colour=1)
             )
             columns.append(block[rows])
-    levels = library.about["noise_level"]
-    share = max(levels[name], float(np.minimum(power, level).sum() / power.sum()) ** 0.5)
-    about = library.about | {"noise_level": levels | {name: share}}
-    return replace(library, patches=patches, columns=np.concatenate(columns), about=about)
+    return replace(library, patches=patches, columns=np.concatenate(columns))
 
 
-def looks_like_noise(estimate: Estimate) -> bool:
+def _looks_like_noise(estimate: Estimate) -> bool:
     """Whether the residual is spread over space and time as evenly as Gaussian noise."""
     library = estimate.design.library
     scaled = estimate.design.residual(estimate.model).conj() / np.sqrt(estimate.weighted.variance)

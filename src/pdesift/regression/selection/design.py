@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import qr
 
 from pdesift.library.weak_form.candidates import Plan
 from pdesift.library.weak_form.system import WeakLibrary, fluxes
+from pdesift.regression.selection.algebra import triangular
 from pdesift.regression.selection.noise import PatchNoise
 
 
@@ -20,6 +20,7 @@ class Weighted:
     target: np.ndarray
     variance: np.ndarray  # of each complex row, before the scaling
     is_real: bool
+    model: np.ndarray  # whose noise the weights are
 
     @property
     def numbers(self) -> int:
@@ -36,7 +37,7 @@ class Weighted:
         )
         if self.is_real:
             matrix = np.concatenate([matrix.real, matrix.imag])
-        return qr(matrix, mode="raw", overwrite_a=True, check_finite=False)[1]
+        return triangular(matrix)
 
 
 class Design:
@@ -95,7 +96,18 @@ class Design:
             sizes /= (sizes @ power / power.sum())[:, None]
             shape = 1 + sizes[0] ** len(self.plan.lhs.derivative) + sizes[1:].sum(axis=0) ** 2
             parts.append(shape * patch.noise[self.plan.lhs.name])
-        return self._scaled(self.columns, self.target, np.concatenate(parts))
+        nothing = np.zeros(self.columns.shape[1:])
+        return self._scaled(self.columns, self.target, np.concatenate(parts), nothing)
+
+    def _covariances(self, model: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """In each row, the residual's covariance with the target and each column; its variance."""
+        combination, pairs = self._combination(model), zip(self.noises, self.bases, strict=True)
+        covariances = np.concatenate([noise.covariances(combination, b) for noise, b in pairs])
+        variance = (covariances.reshape(len(covariances), -1) @ combination.ravel()).real
+        return covariances, np.maximum(variance, 1e-12 * variance.mean() + 1e-300)
+
+    def row_variances(self, model: np.ndarray) -> np.ndarray:
+        return self._covariances(model)[1]
 
     def weigh(self, model: np.ndarray) -> Weighted:
         """The problem linearised about a model, for the likelihood of the data's noise.
@@ -103,18 +115,13 @@ class Design:
         The columns hold noise too, and it is correlated with the residual's, which biases plain
         least squares. That part of them is taken out, as far as the residual really is noise.
         """
-        combination, residual = self._combination(model), self.residual(model)
-        pairs = zip(self.noises, self.bases, strict=True)
-        covariances = np.concatenate(
-            [noise.covariances(combination, basis) for noise, basis in pairs]
-        )
-        variance = (covariances.reshape(len(residual), -1) @ combination.ravel()).real
-        variance = np.maximum(variance, 1e-12 * np.median(variance) + 1e-300)
+        covariances, variance = self._covariances(model)
+        residual = self.residual(model)
         misfit = np.mean(np.abs(residual) ** 2 / variance)
         shift = covariances[:, 1:] * (residual / variance * min(1, 1.5 / misfit))[:, None, None]
         # A model that fits far better than the noise allows has overstated its own noise.
         variance *= min(1, max(misfit / 0.7, 1e-12))
-        # For high powers and derivatives that estimate is rough, so it may only lessen their appeal.
+        # For high powers and derivatives that estimate is rough, so it may only count against them.
         rough = np.array(
             [[flux.degree > 1 and max(flux.order, flux.degree) > 4] for flux in self.plan.fluxes]
         )
@@ -125,13 +132,16 @@ class Design:
             found, expected = found.real, expected.real
         share = np.clip((found * expected.conj()).real / (np.abs(expected) ** 2 + 1e-300), 0, 1)
         columns = self.columns - np.where(rough & (model == 0), share, 1) * shift
-        return self._scaled(
-            columns, residual + columns.reshape(len(residual), -1) @ model.ravel(), variance
-        )
+        target = residual + columns.reshape(len(residual), -1) @ model.ravel()
+        return self._scaled(columns, target, variance, model)
 
-    def _scaled(self, columns: np.ndarray, target: np.ndarray, variance: np.ndarray) -> Weighted:
+    def _scaled(
+        self, columns: np.ndarray, target: np.ndarray, variance: np.ndarray, model: np.ndarray
+    ) -> Weighted:
         scale = np.sqrt(2 / variance)
-        return Weighted(columns * scale[:, None, None], target * scale, variance, self.is_real)
+        return Weighted(
+            columns * scale[:, None, None], target * scale, variance, self.is_real, model
+        )
 
     def influences(self, model: np.ndarray, weights: np.ndarray) -> Iterator[np.ndarray]:
         """`PatchNoise.influence` of each patch in turn, for constant coefficients."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from pdesift.core.result import Equation
 from pdesift.core.terms import Term
+from pdesift.regression.selection.algebra import triangular
 from pdesift.regression.selection.choice import PER_FUNCTION
 from pdesift.regression.selection.design import Design, Weighted
 
@@ -53,7 +54,7 @@ class Estimate:
         """From each cell's effect on the coefficients: their covariance, and their `support`."""
         weighted, covariance, peaked = self.weighted, 0.0, 0.0
         scores = weighted.columns[:, self.terms, 0].conj() * np.sqrt(2 / weighted.variance)[:, None]
-        influences = self.design.influences(self.model, scores @ self._plain_covariance.T)
+        influences = self.design.influences(weighted.model, scores @ self._plain_covariance.T)
         for patch, influence in zip(self.design.library.patches, influences, strict=True):
             covariance = covariance + influence @ influence.conj().T
             power = (influence * influence.conj()).real
@@ -70,6 +71,11 @@ class Estimate:
         """For constant coefficients, this accounts for the correlations between the rows."""
         covariance = self._influence[0] if self.design.functions == 1 else self._plain_covariance
         return covariance * min(max(self.misfit, 0.8), NOISE_ALLOWANCE)
+
+    def z_scores(self) -> np.ndarray:
+        """Each constant coefficient over its standard error from noise."""
+        errors = np.sqrt(np.abs(self.noise_covariance.diagonal()) + 1e-300)
+        return np.asarray(np.abs(self.model[self.terms, 0]) / errors)
 
     def shares(self) -> np.ndarray:
         """How much of the left-hand side each constant coefficient alone accounts for."""
@@ -112,7 +118,7 @@ def _trim(needed: np.ndarray, triangle: np.ndarray, numbers: int) -> None:
         own = columns[term][needed[term]]
         order = [*np.setdiff1d(columns[needed], own), *own, needed.size]
         # With this term's polynomials last, the factor shows what each of them adds.
-        gains = np.abs(np.linalg.qr(triangle[:, order], mode="r")[-len(own) - 1 : -1, -1]) ** 2
+        gains = np.abs(triangular(triangle[:, order])[-len(own) - 1 : -1, -1]) ** 2
         needed[term, np.argmax(np.cumsum(gains - 2 * PER_FUNCTION * unit)) + 1 :] = False
 
 

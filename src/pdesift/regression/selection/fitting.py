@@ -14,6 +14,7 @@ MAX_ROUNDS = 4
 LOST = 0.1
 # A constant coefficient must stand this many standard errors from zero, times its term's cost.
 LEAST_Z = 3.5
+CLEAR = 4.0  # times that
 # A term is minor if it accounts for less than this share of the left-hand side.
 MINOR = 0.1
 FEW_PLACES = 8
@@ -87,7 +88,7 @@ def _alternate(design: Design, model: np.ndarray, standard: Standard) -> Fit:
 
 
 def finish(found: Fit) -> Fit:
-    """Refit with the final model's weights, and drop the terms that a closer look does not bear out."""
+    """Refit with the final model's weights, and drop terms that a closer look does not bear out."""
     design, terms, model = found.estimate.design, found.estimate.terms, found.estimate.model
     while True:
         estimate = Estimate(design, design.weigh(model), terms, trim=True)
@@ -106,9 +107,18 @@ def finish(found: Fit) -> Fit:
 
 def _significance(estimate: Estimate) -> np.ndarray:
     """1 is just enough. The search takes the rows as independent, which can flatter a term."""
-    errors = np.sqrt(np.abs(estimate.noise_covariance.diagonal()) + 1e-300)
-    costs = [cost(estimate.design.plan.fluxes[term]) for term in estimate.terms]
-    return np.asarray(np.abs(estimate.model[estimate.terms, 0]) / errors / costs / LEAST_Z)
+    design, terms = estimate.design, estimate.terms
+    needed = LEAST_Z * np.array([cost(design.plan.fluxes[term]) for term in terms])
+    significance = estimate.z_scores() / needed
+    # A high derivative brings noise that hides the misfit, and so vouches for itself. A close
+    # case is therefore judged again, with the noise of the equation that lacks the term.
+    weakest = int(significance.argmin())
+    if 1 <= significance[weakest] < CLEAR:
+        without = Estimate(design, estimate.weighted, terms[:weakest] + terms[weakest + 1 :])
+        without = Estimate(design, design.weigh(without.model), without.terms)
+        z = Estimate(design, design.weigh(without.model), terms).z_scores()
+        significance[weakest] = z[weakest] / needed[weakest]
+    return significance
 
 
 def _robustness(estimate: Estimate) -> np.ndarray:
@@ -124,7 +134,8 @@ def _robustness(estimate: Estimate) -> np.ndarray:
 
 def near_ties(found: Fit) -> list[Estimate]:
     """Other equations that the data supports about as well."""
-    best, ties = found.estimate, []
+    best = found.estimate
+    ties: list[Estimate] = []
     for subset, tied in [*((subset, True) for subset in found.doubted), *found.choice.rivals()]:
         if any(sorted(subset) == each.terms for each in (best, *ties)):
             continue

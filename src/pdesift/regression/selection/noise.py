@@ -121,7 +121,7 @@ class PatchNoise:
         g = self.table.weights[used] @ self.samples
         residual = np.einsum("fs,fcs->cs", combination[used] @ basis, g)
         total = np.zeros((self.patch.modes.shape[1], combination.size), complex)
-        for channel in np.flatnonzero(residual.any(axis=1)):
+        for channel in np.flatnonzero(residual.any(axis=1)).tolist():
             moments = self.table.weights @ (self.samples @ (basis * residual[channel].conj()).T)
             total += self.gain(channel).T @ moments.swapaxes(0, 1).reshape(moments.shape[1], -1)
         return total.reshape(-1, *combination.shape)

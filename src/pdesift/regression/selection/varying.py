@@ -1,7 +1,5 @@
 """Coefficients that vary along one dimension, as polynomials of a degree that the data supports."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pdesift.library.weak_form.candidates import Plan
@@ -25,10 +23,8 @@ def fit_varying(library: WeakLibrary, plan: Plan) -> Fit:
         if room <= len(best.estimate.terms) or stalled == 2:
             break
         kept = sorted({*latest.choice.ranking()[:room], *design.plan.forced})
-        fluxes = tuple(design.plan.fluxes[term] for term in kept)
-        shortlist = replace(plan, fluxes=fluxes, forced=tuple(map(kept.index, design.plan.forced)))
         start = np.pad(latest.estimate.model[kept], [(0, 0), (0, functions - design.functions)])
-        latest = fit(Design(library, shortlist, functions), start)
+        latest = fit(Design(library, design.plan.only(kept), functions), start)
         stalled = 0 if _is_better(latest.estimate, best.estimate) else stalled + 1
         best = best if stalled else latest
     return best

@@ -1,0 +1,98 @@
+"""What sift says when the data cannot decide, and what must not change its answer."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.ndimage import gaussian_filter
+from support.fields import BURGERS, T, X, burgers, coefficients, field, with_noise, with_outliers
+
+import pdesift
+from pdesift.core.search import Search
+from pdesift.studies.trials import run_trial
+
+SMALL = field(burgers, T[::2], X[::2])
+
+
+def noise(width, seed=0):
+    values = gaussian_filter(np.random.default_rng(seed).normal(size=(len(T), len(X))), width)
+    return field(lambda t, x: values / values.std())
+
+
+@pytest.mark.parametrize("lhs", ["u_t", "u_tt"])
+@pytest.mark.parametrize("width", [0, 1, 4, 10, (0, 5), (5, 0)], ids=str)
+def test_noise_has_no_equation(width, lhs):
+    result = run_trial(noise(width).to_dataset(), Search(lhs=lhs), "sift")
+    assert result.status == "no_equation"
+    assert result.equations[0].coefficients
+
+
+def test_white_noise_gets_no_suggestion():
+    assert not any("Run again" in note for note in pdesift.discover(noise(0)).notes)
+
+
+@pytest.mark.parametrize("level", [0, 0.01])
+def test_one_soliton_is_advection_and_kdv_fits_too(level):
+    soliton = field(lambda t, x: 1 / np.cosh((x - 2 * t + 1) / np.sqrt(2)) ** 2)
+    result = pdesift.discover(with_noise(soliton, level))
+    assert coefficients(result.equations[0]) == pytest.approx({"u_x": -2}, rel=1e-3)
+    assert {"u*u_x", "u_xxx"} in [set(coefficients(e)) for e in result.equations[0].alternatives]
+    assert any("fit about as well" in note for note in result.notes)
+
+
+@pytest.mark.parametrize("level", [0, 0.02])
+def test_a_missing_term_is_not_papered_over(level):
+    result = run_trial(with_noise(field(burgers), level).to_dataset(), Search(order=1), "sift")
+    assert result.status == "no_equation"
+    assert any("may lack a term" in note for note in result.notes)
+
+
+def test_correlated_noise_is_recognised():
+    clean = field(burgers)
+    result = pdesift.discover(clean + 0.02 * float(clean.std()) * noise(1.5))
+    assert result.status == "found"
+    (equation,) = result.equations
+    assert set(coefficients(equation)) == set(BURGERS)
+    for term, value in equation.coefficients.items():
+        assert abs(value - BURGERS[str(term)]) < 3 * equation.stderr[term] < 0.1
+    assert result.noise_level["u"] == pytest.approx(0.02, rel=0.5)
+
+
+def test_noise_level_and_repaired_share():
+    result = pdesift.discover(with_outliers(with_noise(field(burgers), 0.02), seed=1))
+    assert result.noise_level["u"] == pytest.approx(0.02, rel=0.2)
+    assert result.repaired_share["u"] == pytest.approx(0.1, abs=0.01)
+    assert result.equations[0].explained > 0.99
+
+
+def test_95_percent_intervals_cover_the_truth():
+    covered = []
+    for seed in range(60):
+        (equation,) = pdesift.discover(with_noise(SMALL, 0.05, seed)).equations
+        covered += [
+            abs(equation.coefficients[term] - BURGERS.get(str(term), 0)) < 1.96 * error
+            for term, error in equation.stderr.items()
+        ]
+    assert 0.88 <= np.mean(covered) <= 0.99
+
+
+@settings(max_examples=12, deadline=None, derandomize=True)
+@given(powers=st.tuples(*[st.integers(-9, 9)] * 3), origin=st.floats(-1e4, 1e4), swap=st.booleans())
+def test_units_origin_and_axis_order_change_only_the_units(powers, origin, swap):
+    data = with_outliers(with_noise(SMALL, 0.01), seed=2)
+    size, length, duration = 10.0 ** np.array(powers)
+    other = (size * data).assign_coords(
+        x=(data.x + origin) * length, t=(data.t - origin) * duration
+    )
+    plain = coefficients(pdesift.discover(data).equations[0])
+    expected = {
+        "u*u_x": plain["u*u_x"] * length / duration / size,
+        "u_xx": plain["u_xx"] * length**2 / duration,
+    }
+    found = coefficients(pdesift.discover(other.T if swap else other).equations[0])
+    assert found == pytest.approx(expected, rel=1e-5, abs=0)
+
+
+def test_a_term_that_is_undefined_is_refused():
+    with pytest.raises(pdesift.InputError, match=r"log\(u\) is undefined"):
+        pdesift.discover(SMALL, extra=["log(u)"])
