@@ -25,8 +25,9 @@ set-resources:
   plot_convergence: {mem_mb: 800, runtime: 1}
   plot_coefficients: {mem_mb: 800, runtime: 1}
   sweep_corruption: {mem_mb: 900, runtime: 5}
+  try_damages: {mem_mb: 1500, runtime: 15}
   simulate_example: {mem_mb: 1500, runtime: 6}
-  run_trials: {mem_mb: 6000, runtime: 30}
+  run_trials: {mem_mb: 4000, runtime: 20}
   # These depend on your data: the log of a first run says what it took.
   read_dataset: {mem_mb: 4000, runtime: 30}
   denoise_dataset: {mem_mb: 4000, runtime: 60}

@@ -28,6 +28,12 @@ def result(method, model="burgers", seed=0):
     return f"data/results/{model}/u_ut/seed{seed}/{method}.json"
 
 
+def coefficients(record):
+    """To compare up to rounding: this process may use more threads than a job does."""
+    (equation,) = record["equations"]
+    return {entry["term"]: entry["coefficient"] for entry in equation["terms"]}
+
+
 def scores_of(project):
     return pd.read_csv(project.folder / SCORES)
 
@@ -70,14 +76,14 @@ def test_discover_equals_the_workflows_result(built):
         **settings["search"],
         settings={stage: settings[stage] for stage in ("denoise", "library", "regress")},
     )
-    assert found.to_dict()["equations"] == stored["equations"]
+    assert coefficients(found.to_dict()) == pytest.approx(coefficients(stored), rel=1e-9)
 
 
 def test_a_users_dataset_gets_the_result_of_discover_and_a_report(built):
     folder = built.folder / "data/datasets/mine"
     stored = json.loads((folder / "sift.json").read_text())
     found = pdesift.discover(built.folder / OVERLAY["datasets"]["mine"]["files"])
-    assert stored["equations"] == found.to_dict()["equations"]
+    assert coefficients(found.to_dict()) == pytest.approx(coefficients(stored), rel=1e-9)
     assert "check" in stored and "<html" in (folder / "sift.html").read_text()
 
 

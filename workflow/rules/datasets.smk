@@ -73,6 +73,7 @@ rule report_dataset:
     conda:
         ENV
     params:
-        code=script_digest("report_dataset"),
+        recipe=lambda w: dataset_recipe(w.dataset, w.method)._asdict(),
+        code=lambda w: script_digest("report_dataset", *dataset_recipe(w.dataset, w.method).plugins),
     script:
         "../../scripts/report_dataset.py"

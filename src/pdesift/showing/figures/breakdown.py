@@ -15,8 +15,8 @@ from pdesift.showing.labels import method_label
 # By argument of `corrupt`: the axis label, and the words for a fixed value.
 AXES = {
     "share": ("share of cells with outliers (%)", "in {:.0%} of cells"),
-    "outliers": ("size of outliers (standard deviations)", "outliers of size {:g}"),
-    "noise": ("Gaussian noise (% of standard deviation)", "noise of {:.0%}"),
+    "outliers": ("size of outliers (deviations)", "outliers of size {:g}"),
+    "noise": ("Gaussian noise (% of deviation)", "noise of {:.0%}"),
 }
 IN_PERCENT = ("share", "noise")
 

@@ -53,7 +53,7 @@ def coefficients(model: Model, results: Mapping[str, Result], scenario: str) -> 
 
 
 def _look(method: str, right: bool, index: int, length: int) -> dict[str, Any]:
-    look: dict[str, Any] = {"color": method_colour(method), "linewidth": 1.0}
+    look: dict[str, Any] = {"color": method_colour(method), "linewidth": 0.6}
     if not right:  # A line through wild values would hide the other methods.
         crosses = {"marker": "x", "markersize": 2.2, "markeredgewidth": 0.45, "linestyle": "none"}
         return look | crosses | {"markevery": (index % 2, max(length // 120, 1)), "zorder": 1}
