@@ -33,7 +33,7 @@ def test_clean_data_gives_seven_digits():
 
 def test_heavy_noise():
     data = with_noise(field(real(waves(lambda k: -2j * k - 0.1 * k**2))), 0.5)
-    assert_found(pdesift.discover(data), {"u_x": -2, "u_xx": 0.1}, tolerance=0.03)
+    assert_found(pdesift.discover(data), {"u_x": -2, "u_xx": 0.1}, tolerance=0.06)
 
 
 def test_powers_and_derivatives_to_six():

@@ -1,11 +1,15 @@
 """Cover the measured part of a grid with boxes that avoid its holes."""
 
+from collections.abc import Iterable
+from itertools import product
+
 import numpy as np
 
 from pdesift.core.tiles import Box, whole
 
 MIN_SIDE = 10
 MAX_BOXES = 12
+MAX_TRIM = 5
 # Large masks are searched in blocks of cells, about this many along an axis.
 RESOLUTION = 96
 
@@ -49,3 +53,26 @@ def _grow(taken: np.ndarray, seed: tuple[np.intp, ...]) -> Box:
             else:
                 faces.remove((axis, outward))
     return tuple(box)
+
+
+def without_rough_edges(box: Box, fields: Iterable[np.ndarray]) -> Box:
+    """The box less the outer layers that are far rougher than those inside them.
+
+    Repair is least sure there, and a start or a boundary may not be resolved.
+    """
+    sides = list(box)
+    for values, axis in product(fields, range(len(box))):
+        start, stop = sides[axis].start, sides[axis].stop
+        if stop - start >= 3 * MAX_TRIM + 2 * MIN_SIDE:
+            layers = np.moveaxis(values[box], axis, 0)
+            first, last = (_rough_layers(layers[::step][: 2 * MAX_TRIM]) for step in (1, -1))
+            sides[axis] = slice(
+                max(start, box[axis].start + first), min(stop, box[axis].stop - last)
+            )
+    return tuple(sides)
+
+
+def _rough_layers(layers: np.ndarray) -> int:
+    roughness = np.abs(np.diff(layers, 4, axis=-1)).reshape(len(layers), -1).max(axis=1)
+    rough = np.flatnonzero(roughness[:MAX_TRIM] > 3 * roughness[MAX_TRIM:].max())
+    return int(rough[-1]) + 1 if len(rough) else 0

@@ -31,7 +31,8 @@ class Patch:
     # The noise under the signal over that in the quietest modes: 1 for white noise.
     colour: float
     has_jumps: bool
-    _known: dict[Variable | Term, np.ndarray] = field(default_factory=dict)
+    _known: dict[Variable | Term, np.ndarray] = field(default_factory=dict, init=False)
+    _tests: dict[tuple[int, int], np.ndarray] = field(default_factory=dict, init=False)
 
     @cached_property
     def shape(self) -> tuple[int, ...]:
@@ -65,7 +66,10 @@ class Patch:
         return tuple(derivative.count(dim) for dim in self.dims)
 
     def tests(self, axis: int, order: int) -> np.ndarray:
-        return self.axes[axis].tests(order, *self.bands[axis]) / self.steps[axis] ** order
+        if (axis, order) not in self._tests:
+            per_cell = self.axes[axis].tests(order, *self.bands[axis])
+            self._tests[axis, order] = per_cell / self.steps[axis] ** order
+        return self._tests[axis, order]
 
     @cached_property
     def smoothed(self) -> "Patch":
@@ -75,7 +79,7 @@ class Patch:
             points = 4 * int(0.55 * max(high, -low) * axis.length / axis.period) + 8
             if points < 0.7 * axis.length:
                 fields = {name: smooth(values, index, points) for name, values in fields.items()}
-        return replace(self, fields=fields, _known={})
+        return replace(self, fields=fields)
 
     def forget(self) -> None:
         """Free the derivatives and products that were kept for reuse."""
@@ -144,14 +148,13 @@ class Patch:
         by_inner: dict[tuple[Term, int], list[int]] = {}
         for index, flux in enumerate(fluxes):
             by_inner.setdefault((flux.inner, flux.outer.count(self.dims[0])), []).append(index)
-        tests = cache(self.tests)
         for (inner, time_order), indices in by_inner.items():
             values = self.evaluate(self._without_noise_bias(inner))
-            in_time = _project(tests(0, time_order), values, 0)
+            in_time = _project(self.tests(0, time_order), values, 0)
             for index in indices:
                 values = in_time
                 for axis, order in list(enumerate(self.orders(fluxes[index].outer)))[1:]:
-                    values = apply(tests(axis, order), values, axis)
+                    values = apply(self.tests(axis, order), values, axis)
                 columns[index] = values[self.places]
         return columns.T
 
@@ -171,14 +174,20 @@ class Patch:
         waves = self.tests(axis, 0)[self.places[axis]]
         return _project(basis, values[tuple(lines)][line_of_row.ravel()].T * waves.T, 0).T
 
-    def synthesise(self, weights: np.ndarray, orders: Sequence[int]) -> np.ndarray:
+    def analyse(self, values: np.ndarray, orders: Sequence[int]) -> np.ndarray:
+        """The integrals of a derivative of each of some arrays, (array, cells): (row, array)."""
+        for axis, order in enumerate(orders):
+            values = _project(self.tests(axis, order), values, axis + 1)
+        return np.moveaxis(values, 0, -1)[self.places]
+
+    def synthesise(self, weights: np.ndarray, orders: Sequence[int], step: int = 1) -> np.ndarray:
         """The transpose of integration: for each column of weights, a sum of test functions."""
         values = np.zeros(
             (weights.shape[1], *(high - low + 1 for low, high in self.bands)), complex
         )
         np.moveaxis(values, 0, -1)[self.places] = weights
         for axis in reversed(range(len(self.dims))):
-            values = apply(self.tests(axis, orders[axis]).T, values, axis + 1)
+            values = apply(self.tests(axis, orders[axis]).T[::step], values, axis + 1)
         return values
 
 

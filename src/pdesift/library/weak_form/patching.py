@@ -10,7 +10,7 @@ from pdesift.core.progress import track
 from pdesift.core.runs import dims, is_even
 from pdesift.core.tiles import Box, split, tile_counts
 from pdesift.library.weak_form.axis import Axis
-from pdesift.library.weak_form.boxes import valid_boxes
+from pdesift.library.weak_form.boxes import valid_boxes, without_rough_edges
 from pdesift.library.weak_form.candidates import Plan
 from pdesift.library.weak_form.patch import Patch
 from pdesift.library.weak_form.resampling import Resolution, coarsen, make_even, resolution
@@ -46,7 +46,7 @@ def make_patches(
 
     missing = np.logical_or.reduce([np.isnan(values) for values in fields.values()])
     for box in valid_boxes(missing):
-        for block in _even_blocks(box, coordinates):
+        for block in _even_blocks(without_rough_edges(box, fields.values()), coordinates):
             spans = [(c[side][0], c[side][-1]) for c, side in zip(coordinates, block, strict=True)]
             even = {n: _evenly(values, block, coordinates) for n, values in fields.items()}
             needs = [_combined([resolution(v, a) for v in even.values()]) for a in range(len(axes))]

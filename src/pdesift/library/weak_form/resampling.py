@@ -48,6 +48,8 @@ def resolution(values: np.ndarray, axis: int) -> Resolution:
     # Smooth fields lose power ever faster from octave to octave; a jump loses half in each.
     octaves = [np.sum(power[highest // (2 * n) : highest // n] - noise) for n in (1, 2, 4)]
     has_jumps = highest >= 16 and all(0.15 * b < a < 0.9 * b for a, b in pairwise(octaves))
+    # A jump that is small beside the field, or is there for only a moment, does no harm.
+    has_jumps = has_jumps and highest * octaves[0] > 0.03 * (power - noise).sum()
     # What a jump holds below the noise still counts in the products of the field.
     oversampling = OVERSAMPLING * (3 if has_jumps else 1)
     needed = max(MIN_POINTS, 16 * int(np.ceil(2 * oversampling * highest / 16)))

@@ -16,6 +16,7 @@ ABOVE = 3.0
 # Gaussian noise has a kurtosis of 3. A missing term acts where the field is active, and has more.
 MAX_KURTOSIS = 4.5
 ROUNDS = 3
+MOST_UNEXPLAINED = 0.33
 
 
 def fit_in_correlated_noise(estimate: Estimate) -> tuple[Fit, float] | None:
@@ -33,13 +34,14 @@ def fit_in_correlated_noise(estimate: Estimate) -> tuple[Fit, float] | None:
         # The power of the noise that would cause each row's residual.
         implied = np.abs(design.residual(model)) ** 2 / design.row_variances(model) * noise
         level = min(implied[strongest].mean(), power[strongest[-1]] / ABOVE)
+        near = (power > level / 10) & (power < ABOVE * level)
+        if near.sum() < 50 or np.median(implied[near] / power[near]) < 0.3:
+            return None
         noisier = _with_noise(library, power >= ABOVE * level * 0.999, np.maximum(level / noise, 1))
         found = finish(fit(Design(noisier, design.plan)))
         model = found.estimate.model
-    near = (power > level / 10) & (power < ABOVE * level)
-    if near.sum() < 50 or np.median(implied[near] / power[near]) < 0.3:
-        return None
-    if not (within_noise(found) and on_plateau(found) and _looks_like_noise(found.estimate)):
+    good = found.estimate.unexplained <= MOST_UNEXPLAINED**2 and on_plateau(found)
+    if not (good and within_noise(found) and _looks_like_noise(found.estimate)):
         return None
     return found, float(np.minimum(power, level).sum() / power.sum()) ** 0.5
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from pdesift.library.weak_form.candidates import Plan
 from pdesift.library.weak_form.system import WeakLibrary, fluxes
 from pdesift.regression.selection.algebra import triangular
 from pdesift.regression.selection.noise import PatchNoise
+
+MANY_CELLS = 30_000
 
 
 @dataclass
@@ -144,6 +147,12 @@ class Design:
         )
 
     def influences(self, model: np.ndarray, weights: np.ndarray) -> Iterator[np.ndarray]:
-        """`PatchNoise.influence` of each patch in turn, for constant coefficients."""
+        """Patch by patch, how unit noise moves weighted sums of the rows: (sum, cell)."""
         for noise, rows in zip(self.noises, self.library.by_patch(weights), strict=True):
-            yield noise.influence(self._combination(model)[:, 0], rows)
+            # The influence is smooth, so on a large patch every other cell is enough.
+            shape = noise.patch.shape
+            step = 2 if prod(shape) > MANY_CELLS else 1
+            reach = noise.operator(self._combination(model)[:, 0]).influence(rows, step)
+            yield np.hstack([r.reshape(len(r), -1) for r in reach.values()]) * step ** (
+                len(shape) / 2
+            )

@@ -1,6 +1,7 @@
 """The coefficients of a chosen set of terms, with their errors, as an equation."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -66,11 +67,21 @@ class Estimate:
         """On how many independent places in the data each constant coefficient rests."""
         return self._influence[1]
 
-    @property
+    @cached_property
     def noise_covariance(self) -> np.ndarray:
         """For constant coefficients, this accounts for the correlations between the rows."""
         covariance = self._influence[0] if self.design.functions == 1 else self._plain_covariance
-        return covariance * min(max(self.misfit, 0.8), NOISE_ALLOWANCE)
+        return covariance * self._noise_scale
+
+    @property
+    def _noise_scale(self) -> float:
+        return min(max(self.misfit, 0.8), NOISE_ALLOWANCE)
+
+    def replaced(self, model: np.ndarray, covariance: np.ndarray) -> "Estimate":
+        """The same terms and misfit, with better coefficients."""
+        other = copy(self)
+        other.model, other.noise_covariance = model, covariance * self._noise_scale
+        return other
 
     def z_scores(self) -> np.ndarray:
         """Each constant coefficient over its standard error from noise."""

@@ -8,6 +8,7 @@ from pdesift.regression.selection.beam import Subset
 from pdesift.regression.selection.choice import LENIENT, STRICT, Choice, Standard, choose, cost
 from pdesift.regression.selection.design import Design
 from pdesift.regression.selection.estimate import NOISE_ALLOWANCE, Estimate
+from pdesift.regression.selection.full_covariance import sharpen
 
 MAX_ROUNDS = 4
 # A fit that leaves this share of the variance is tried again from another start.
@@ -92,33 +93,32 @@ def finish(found: Fit) -> Fit:
     design, terms, model = found.estimate.design, found.estimate.terms, found.estimate.model
     while True:
         estimate = Estimate(design, design.weigh(model), terms, trim=True)
+        sharper = sharpen(estimate)
         if design.functions > 1 or len(terms) == 1:
-            return replace(found, estimate=estimate)
-        significance = _significance(estimate)
+            return replace(found, estimate=sharper)
+        needed = LEAST_Z * np.array([cost(design.plan.fluxes[term]) for term in terms])
+        significance = np.minimum(_z_scores(estimate, needed), sharper.z_scores()) / needed
         standing = np.minimum(significance, _robustness(estimate))
         standing[[term in design.plan.forced for term in terms]] = np.inf
         if standing.min() >= 1:
-            return replace(found, estimate=estimate)
+            return replace(found, estimate=sharper)
         if significance.min() > 0.7:
             found = replace(found, doubted=(frozenset(terms),))
         terms = [term for term in terms if term != terms[standing.argmin()]]
         model = Estimate(design, estimate.weighted, terms).model
 
 
-def _significance(estimate: Estimate) -> np.ndarray:
-    """1 is just enough. The search takes the rows as independent, which can flatter a term."""
-    design, terms = estimate.design, estimate.terms
-    needed = LEAST_Z * np.array([cost(design.plan.fluxes[term]) for term in terms])
-    significance = estimate.z_scores() / needed
+def _z_scores(estimate: Estimate, needed: np.ndarray) -> np.ndarray:
+    """With exact errors: the search takes the rows as independent, which can flatter a term."""
+    design, terms, z = estimate.design, estimate.terms, estimate.z_scores()
     # A high derivative brings noise that hides the misfit, and so vouches for itself. A close
     # case is therefore judged again, with the noise of the equation that lacks the term.
-    weakest = int(significance.argmin())
-    if 1 <= significance[weakest] < CLEAR:
+    weakest = int((z / needed).argmin())
+    if 1 <= z[weakest] / needed[weakest] < CLEAR:
         without = Estimate(design, estimate.weighted, terms[:weakest] + terms[weakest + 1 :])
         without = Estimate(design, design.weigh(without.model), without.terms)
-        z = Estimate(design, design.weigh(without.model), terms).z_scores()
-        significance[weakest] = z[weakest] / needed[weakest]
-    return significance
+        z[weakest] = Estimate(design, design.weigh(without.model), terms).z_scores()[weakest]
+    return z
 
 
 def _robustness(estimate: Estimate) -> np.ndarray:

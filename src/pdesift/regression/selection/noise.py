@@ -126,20 +126,46 @@ class PatchNoise:
             total += self.gain(channel).T @ moments.swapaxes(0, 1).reshape(moments.shape[1], -1)
         return total.reshape(-1, *combination.shape)
 
-    def influence(self, combination: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """How unit noise in each cell moves weighted sums of the residual's rows: (sum, cell).
-
-        `weights` is (row, sum). For real fields, the sums' real parts are meant.
-        """
-        patch, table = self.patch, self.table
-        mixed = np.tensordot(combination, table.weights, 1)
-        reach: dict[Source, np.ndarray] = {}
-        for (source, orders), row in zip(table.channels, mixed, strict=True):
+    def operator(self, combination: np.ndarray) -> "NoiseOperator":
+        """For constant coefficients: the linear map from the cells' noise to the rows'."""
+        patch, table, factors = self.patch, self.table, {}
+        for channel, row in zip(
+            table.channels, np.tensordot(combination, table.weights, 1), strict=True
+        ):
             if row.any():
                 with np.errstate(all="ignore"):
                     g = patch.evaluate(add((table.terms[i], row[i]) for i in np.flatnonzero(row)))
-                tests = patch.synthesise(weights * np.sqrt(patch.noise[source[0]])[:, None], orders)
-                change = np.where(np.isfinite(g), g, 0) * (tests.real if patch.is_real else tests)
-                reach[source] = reach.get(source, 0) + change.reshape(len(tests), -1)
+                factors[channel] = np.where(np.isfinite(g), g, 0)
         patch.forget()
-        return np.concatenate(list(reach.values()), axis=1)
+        return NoiseOperator(patch, factors)
+
+
+@dataclass
+class NoiseOperator:
+    patch: Patch
+    factors: dict[Channel, np.ndarray]  # g
+
+    def influence(self, weights: np.ndarray, step: int = 1) -> dict[Source, np.ndarray]:
+        """How unit noise in every `step`-th cell moves weighted sums of the rows: (sum, cells).
+
+        `weights` is (row, sum). For real fields, the sums' real parts are meant.
+        """
+        patch, reach = self.patch, dict[Source, np.ndarray]()
+        for (source, orders), g in self.factors.items():
+            tests = patch.synthesise(
+                weights * np.sqrt(patch.noise[source[0]])[:, None], orders, step
+            )
+            change = g[(slice(None, None, step),) * g.ndim] * (
+                tests.real if patch.is_real else tests
+            )
+            reach[source] = reach[source] + change if source in reach else change
+        return reach
+
+    def rows(self, noises: dict[Source, np.ndarray]) -> np.ndarray:
+        """What each of some samples of unit noise, (sample, cells), does: (row, sample)."""
+        changes = [
+            np.sqrt(self.patch.noise[source[0]])[:, None]
+            * self.patch.analyse(g * noises[source], orders)
+            for (source, orders), g in self.factors.items()
+        ]
+        return np.sum(changes, axis=0)

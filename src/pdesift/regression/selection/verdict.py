@@ -12,13 +12,12 @@ SYSTEMATIC = 0.01
 MOST_UNEXPLAINED = 0.6
 # Nor is one for a field whose strongest modes have less than this many times the noise's power.
 LEAST_SIGNAL = 4.0
-# The noise is read from the finest scales. Under the signal it can be this many times larger: a
-# little for white noise; more after repair, whose errors sit where the field is steep; and much
-# more if the noise was filtered. That is believed only if all the other terms together would not
-# divide the misfit by `PLATEAU`, and up to a share `MOST_DOUBTFUL`.
-DOUBT = {"white": 3.0, "repaired": 10.0, "filtered": 50.0}
+# The noise is read from the finest scales. Under the signal it can be larger: a little for white
+# noise; more after repair, whose errors sit where the field is steep; and much more if it was
+# filtered. For each kind: how many times larger, and up to which share of the left-hand side.
+DOUBT = {"white": (3.0, 0.2), "repaired": (20.0, 0.1), "filtered": (50.0, 0.33)}
+# That is believed only if all the other terms together would not divide the misfit by this.
 PLATEAU = 2.0
-MOST_DOUBTFUL = 0.33
 # Enough terms fit any smooth field, each gaining a little. So an equation that is long, or that
 # needs the allowance `SYSTEMATIC`, must owe its fit to its last term: without that term the misfit
 # beyond the noise is this many times larger.
@@ -56,17 +55,18 @@ def _has_elbow(found: Fit) -> bool:
 
 
 def on_plateau(found: Fit) -> bool:
-    small = found.estimate.unexplained <= MOST_DOUBTFUL**2
-    return small and found.choice.rss <= PLATEAU**2 * found.choice.least_rss
+    return found.choice.rss <= PLATEAU**2 * found.choice.least_rss
 
 
 def supported(found: Fit) -> bool:
-    library = found.estimate.design.library
-    kind = "white"
-    if max(library.about["repaired_share"].values(), default=0) > 0.005:
-        kind = "repaired"
-    if np.median([patch.colour for patch in library.patches]) > 10:
+    if within_noise(found):
+        return True
+    estimate, library = found.estimate, found.estimate.design.library
+    repaired = max(library.about["repaired_share"].values(), default=0)
+    kind = "repaired" if repaired > 0.005 else "white"
+    if repaired < 0.05 and np.median([patch.colour for patch in library.patches]) > 10:
         kind = "filtered"
+    times, share = DOUBT[kind]
+    close = estimate.misfit <= times**2 and estimate.unexplained <= share**2
     short = not _is_long(found) or _has_elbow(found)
-    doubtful = found.estimate.misfit <= DOUBT[kind] ** 2 and on_plateau(found) and short
-    return within_noise(found) or (doubtful and has_signal(found))
+    return close and short and on_plateau(found) and has_signal(found)
