@@ -5,7 +5,7 @@ simulation:
   harmonic_oscillator: {points: {t: 51, x: 128}, spans: {t: [0, 1.25]}}
   nls: {points: {t: 101, x: 256}, spans: {t: [0, 0.8]}, step: 0.001}
   ks: {points: {t: 101, x: 256}, spans: {t: [0, 40]}, step: 0.1}
-  reaction_diffusion: {points: {t: 31, x: 48, y: 48}, spans: {t: [0, 1.5]}}
+  reaction_diffusion: {points: {t: 41, x: 96, y: 96}, spans: {t: [0, 2]}}
 supplement:
   seeds: [0]
   examples:

@@ -155,7 +155,8 @@ def test_a_misidentified_equation_leaves_the_true_solution(study):
     published = others.solution_0
     assert abs(published[0] - true.u[0, ::4].values).max() < 1e-12
     assert (published[-1] - true.u[-1, ::4].values).std() > 0.5 * true.u[-1].std()
-    assert titles(solutions.misidentified_figure(true, others, "KS"))[:2] == ["true", "published"]
+    panels = titles(solutions.misidentified_figure(true, others, "KS"))
+    assert [title.split()[0] for title in panels] == ["true", "published", "STR", "sift:"]
 
 
 def test_the_other_figures_show_their_cases(study):

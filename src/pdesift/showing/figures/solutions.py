@@ -68,11 +68,10 @@ def misidentified_figure(run: xr.Dataset, others: xr.Dataset, title: str) -> Fig
     for axes, (name, field) in zip(row, fields.items(), strict=True):
         images.append(show_field(axes, field))
         images[-1].set(cmap=images[0].get_cmap(), clim=images[0].get_clim())
-        axes.set(title=name, facecolor="0.8")
+        lost = field.t[field.isnull().any("x")]
+        remark = f"\n(diverges by $t = {float(lost[0]):.3g}$)" if len(lost) else ""
+        axes.set(title=name + remark, facecolor="0.8")
         axes.label_outer()
-        if len(lost := field.t[field.isnull().any("x")]):
-            text = f"diverges by\n$t = {float(lost[0]):.3g}$"
-            axes.text(0.5, 0.95, text, ha="center", va="top", transform=axes.transAxes)
     figure.colorbar(images[0], ax=row, label=_label(true), extend="both")
     figure.suptitle(title)
     return figure
