@@ -71,13 +71,12 @@ def follow_up(
             if found.diagnostics["within_noise"][0]:
                 option = " ".join(f"--{key} {value}" for key, value in change.items())
                 terms = ", ".join(map(str, found.equations[0].coefficients))
-                equation.fits, equation.alternatives = False, []
-                result.notes = [
-                    note for note in result.notes if f" for {equation.lhs} " not in note
-                ]
+                if equation.fits:  # What was said of it as an approximation no longer holds.
+                    equation.fits, equation.alternatives = False, []
+                    result.notes = [n for n in result.notes if f" for {equation.lhs} " not in n]
                 result.notes.append(
-                    f"No equation for {equation.lhs} with constant coefficients fits, but {kind} "
-                    f"does, with the terms {terms}. Run again with {option}."
+                    f"Another kind of equation does fit {equation.lhs.name}: {kind}, with the "
+                    f"terms {terms}. Run again with {option} to see it."
                 )
                 result.diagnostics.setdefault("suggestions", []).append(change)
                 break
@@ -87,7 +86,7 @@ def _other_kinds(lhs: Variable, dims: Sequence[str]) -> Iterator[tuple[dict[str,
     if len(lhs.derivative) == 1:
         yield (
             {"lhs": str(Variable(lhs.name, lhs.derivative * 2))},
-            "a second-order equation in time",
+            "one of second order in time",
         )
     for dim in dims:
         yield {"vary": dim}, f"one whose coefficients vary along {dim}"

@@ -5,9 +5,12 @@ import xarray as xr
 from scipy.ndimage import median_filter
 
 from pdesift.core.runs import names
+from pdesift.core.settings import check_counts
 
 
 def clean(run: xr.Dataset, *, width: int = 3) -> xr.Dataset:
+    check_counts(width=width)
+
     def filtered(values: np.ndarray) -> np.ndarray:
         if np.iscomplexobj(values):
             return filtered(values.real) + 1j * filtered(values.imag)

@@ -181,14 +181,18 @@ class Patch:
         return np.moveaxis(values, 0, -1)[self.places]
 
     def synthesise(self, weights: np.ndarray, orders: Sequence[int], step: int = 1) -> np.ndarray:
-        """The transpose of integration: for each column of weights, a sum of test functions."""
+        """The transpose of `analyse`: weighted sums of test functions, real if the patch is."""
         values = np.zeros(
             (weights.shape[1], *(high - low + 1 for low, high in self.bands)), complex
         )
         np.moveaxis(values, 0, -1)[self.places] = weights
-        for axis in reversed(range(len(self.dims))):
-            values = apply(self.tests(axis, orders[axis]).T[::step], values, axis + 1)
-        return values
+        for axis in reversed(range(1, len(self.dims))):
+            values = apply(self.tests(axis, orders[axis])[:, ::step].T, values, axis + 1)
+        tests = self.tests(0, orders[0])[:, ::step]
+        if not self.is_real:
+            return apply(tests.T, values, 1)
+        parts = np.concatenate([values.real, values.imag], axis=1)
+        return apply(np.concatenate([tests.real, -tests.imag]).T, parts, 1)
 
 
 def _project(tests: np.ndarray, values: np.ndarray, axis: int) -> np.ndarray:
@@ -196,7 +200,9 @@ def _project(tests: np.ndarray, values: np.ndarray, axis: int) -> np.ndarray:
     if np.iscomplexobj(values) or not np.iscomplexobj(tests):
         return apply(tests, values, axis)
     both = apply(np.concatenate([tests.real, tests.imag]), values, axis)
-    return part(both, axis, 0, len(tests)) + 1j * part(both, axis, len(tests))
+    result = part(both, axis, 0, len(tests)).astype(complex)
+    result.imag = part(both, axis, len(tests))
+    return result
 
 
 @cache

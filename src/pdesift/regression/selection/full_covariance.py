@@ -14,8 +14,8 @@ from pdesift.regression.selection.estimate import NOISE_ALLOWANCE, Estimate
 MAX_ROWS = 500
 # Added to C, whose diagonal is 1, for the noise that it leaves out.
 RIDGE = 0.04
-MAX_STEPS = 25
-TOLERANCE = 0.03
+MAX_STEPS = 12
+TOLERANCE = 0.06
 
 
 def sharpen(estimate: Estimate) -> Estimate:
@@ -57,14 +57,18 @@ def sharpen(estimate: Estimate) -> Estimate:
 def _solve(multiply: Callable[[np.ndarray], np.ndarray], right: np.ndarray) -> np.ndarray:
     """Conjugate gradients on all columns at once, with a complex row as two real numbers."""
     solution, residual, direction = np.zeros_like(right), right.copy(), right.copy()
-    first = energy = np.vecdot(right, right, axis=0).real + 1e-300
+    first = energy = _dots(right, right)
     for _ in range(MAX_STEPS):
         image = multiply(direction)
-        length = energy / (np.vecdot(direction, image, axis=0).real + 1e-300)
+        length = energy / _dots(direction, image)
         solution += length * direction
         residual -= length * image
-        previous, energy = energy, np.vecdot(residual, residual, axis=0).real + 1e-300
+        previous, energy = energy, _dots(residual, residual)
         if (energy < TOLERANCE**2 * first).all():
             break
         direction = residual + energy / previous * direction
     return solution
+
+
+def _dots(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return np.asarray(np.vecdot(first.T, second.T).real + 1e-300)

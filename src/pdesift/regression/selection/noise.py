@@ -21,7 +21,7 @@ from pdesift.library.weak_form.patch import Patch
 
 Source = tuple[str, complex]
 Channel = tuple[Source, tuple[int, ...]]
-SAMPLES = 1500
+SAMPLES = 1000
 
 
 @dataclass(frozen=True)
@@ -155,9 +155,7 @@ class NoiseOperator:
             tests = patch.synthesise(
                 weights * np.sqrt(patch.noise[source[0]])[:, None], orders, step
             )
-            change = g[(slice(None, None, step),) * g.ndim] * (
-                tests.real if patch.is_real else tests
-            )
+            change = g[(slice(None, None, step),) * g.ndim] * tests
             reach[source] = reach[source] + change if source in reach else change
         return reach
 
