@@ -9,6 +9,7 @@ from pdesift.core.search import Search
 from pdesift.judging.scoring import score
 from pdesift.models._base import load_model
 from pdesift.reading.runs import as_runs
+from pdesift.simulation.stage import simulate
 from pdesift.studies.generality import damage, trials
 from pdesift.studies.trials import run_trial
 
@@ -65,3 +66,9 @@ def test_further_equations_with_outliers(model):
     (row,) = trials(load_model(model), [7], {"outliers": {"outliers": 1}})
     assert row["right_terms"]
     assert row["error_percent"] < (0.5 if model == "inviscid_burgers" else 0.01)
+
+
+def test_a_coarse_spiral_is_more_than_a_rotation():
+    """The true terms nearly cancel, and what is left looks like the grid's own noise."""
+    model = load_model("reaction_diffusion", points={"t": 51, "x": 64, "y": 64})
+    assert score(pdesift.discover(simulate(model)), model).right_terms

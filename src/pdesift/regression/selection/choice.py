@@ -18,6 +18,8 @@ PER_FUNCTION = 3.0
 NEAR_TIE = 0.7
 # Sets that miss by less than this share may tie once they are weighted by their own noise.
 CLOSE = 0.05
+# If all terms together leave less than this share of the noise, much of it was unresolved signal.
+OVERSTATED = 0.25
 MAX_RIVALS = 5
 WIDTH = 16
 
@@ -48,6 +50,7 @@ class Choice:
     search: SubsetSearch
     plan: Plan
     best: Subset
+    from_noise: float
     least_rss: float  # with every term, plus what the spare ones take from the noise
     total: float
 
@@ -107,6 +110,8 @@ def choose(weighted: Weighted, plan: Plan, standard: Standard, rough: bool = Fal
     spare = weighted.numbers - terms * numbers_per_term
     least = abs(triangle[-1, -1]) ** 2 * weighted.numbers / spare if spare > 0 else 0.0
     unit = least / weighted.numbers if rough else min(max(least / weighted.numbers, 1.0), 1.5)
+    if spare > weighted.numbers / 2 and least < OVERSTATED * weighted.numbers:
+        unit = min(unit, least / weighted.numbers / OVERSTATED)
     from_noise = unit * weighted.numbers
     significant = (
         unit
@@ -130,7 +135,7 @@ def choose(weighted: Weighted, plan: Plan, standard: Standard, rough: bool = Fal
     if functions == 1 and search.found[search.best()] > 1.2 * max(least, from_noise) + 3 * slack:
         for start in (plainest, range(terms)):
             search.shrink(start)
-    return Choice(search, plan, search.best(), least, total)
+    return Choice(search, plan, search.best(), from_noise, least, total)
 
 
 @lru_cache(maxsize=32)

@@ -50,8 +50,9 @@ def fit(design: Design, start: np.ndarray | None = None) -> Fit:
         again = _alternate(design, guess, STRICT)
         if again.estimate.unexplained < strict.estimate.unexplained / 2:
             strict = again
-    short, least = strict.estimate, strict.choice.least_rss / strict.estimate.weighted.numbers
-    if short.misfit < NOISE_ALLOWANCE + COMPLETING * max(least - 1.5, 0):
+    short, choice = strict.estimate, strict.choice
+    beyond_noise = max(choice.least_rss - choice.from_noise, 0)
+    if choice.rss < NOISE_ALLOWANCE * choice.from_noise + COMPLETING * beyond_noise:
         return strict
     lenient = _alternate(design, short.model, LENIENT)
     return lenient if _is_worth_its_length(lenient.estimate, short) else strict
@@ -69,7 +70,10 @@ def _is_worth_its_length(long: Estimate, short: Estimate) -> bool:
         return True
     change = np.einsum("rtf,tf->tr", design.columns, long.model - short.model)[short.terms]
     largest = max(map(short.weighted.power, change)) / short.weighted.power(design.target)
-    return largest > DIFFERENT**2 and short.misfit - 1 > COMPLETING * max(long.misfit - 1, 0.1)
+    completes = short.misfit - 1 > COMPLETING * max(long.misfit - 1, 0.1)
+    return largest > DIFFERENT**2 and (
+        completes or short.unexplained > COMPLETING**2 * long.unexplained
+    )
 
 
 def _alternate(design: Design, model: np.ndarray, standard: Standard) -> Fit:
