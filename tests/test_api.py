@@ -3,7 +3,7 @@ import pytest
 import xarray as xr
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.solutions import plume_run
+from support.exact_runs import plume_run
 
 import pdesift
 
@@ -51,6 +51,12 @@ def test_u_and_t_stand_for_a_sole_field_and_time():
         "heat_x",
         "heat_xx",
     ]
+
+
+def test_dims_may_be_one_text_as_on_the_command_line(tmp_path):
+    np.save(tmp_path / "bare.npy", CLEAN.values.T)
+    cleaned, _ = pdesift.repair(tmp_path / "bare.npy", dims="x,t", spacing={"x": 1, "t": 1})
+    assert cleaned.u.sizes == {"x": 64, "t": 48}
 
 
 def test_options_for_files_are_not_ignored_on_an_array():

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
-from support.solutions import plume_run
+from support.exact_runs import plume_run
 
 import pdesift
 from pdesift.discovery import Discovery
@@ -100,6 +100,7 @@ def test_no_equation_is_no_error(pdesift_command):
         ("discover plume.nc --set regress.solver=5", "5"),
         ("discover plume.nc --set regress.solver=stridge", "pointwise"),
         ("discover plume.nc --method str --set regress.ridge=high", "ridge"),
+        ("discover plume.nc --method median_weak --set denoise.width=0", "width"),
         ("discover plume.nc --json --latex", "not allowed"),
         ("discover plume.nc -o r.docx", ".json"),
         ("discover plume.nc --report r.pdf", ".html"),

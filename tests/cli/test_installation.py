@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.solutions import plume_run
+from support.exact_runs import plume_run
 
 ROOT = Path(__file__).resolve().parents[2]
 

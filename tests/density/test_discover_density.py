@@ -7,15 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.signal import lfilter
 from scipy.stats import norm
+from support.exact_runs import coefficients
 
 from pdesift import InputError, discover_density
 from pdesift.cli.main import main
 from pdesift.density.histograms import count_displacements
 from pdesift.simulation.random_walk import random_walk
-
-
-def coefficients(result):
-    return {str(term): c for term, c in result.equations[0].coefficients.items()}
 
 
 def steps(count=100_000):

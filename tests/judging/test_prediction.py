@@ -2,7 +2,8 @@ import json
 
 import numpy as np
 import pytest
-from support.solutions import ADVECTION_DIFFUSION, equations_for, plume, plume_run, sampled
+from support.exact_runs import ADVECTION_DIFFUSION, plume, plume_run, run_of
+from support.planting import equations_for
 
 from pdesift.judging.prediction import check as checking
 from pdesift.judging.prediction.check import check
@@ -18,27 +19,27 @@ DAMPED = np.sqrt(4 - 0.25**2)
 EXACT = {
     "outflow": (plume_run(), ADVECTION_DIFFUSION),
     "dispersive": (
-        sampled(LINE, u=lambda t, x: 0.5 / np.cosh((x - t) / 2) ** 2),
+        run_of(LINE, u=lambda t, x: 0.5 / np.cosh((x - t) / 2) ** 2),
         {"u_t": {"u*u_x": -6, "u_xxx": -1}},
     ),
     "complex": (
-        sampled(LINE, u=lambda t, x: np.exp(1j * x) / np.cosh(x - t)),
+        run_of(LINE, u=lambda t, x: np.exp(1j * x) / np.cosh(x - t)),
         {"u_t": {"u_xx": 0.5j, "abs(u)**2*u": 1j}},
     ),
     "coordinate as a factor": (
-        sampled(LINE, u=lambda t, x: np.exp(-(x**2) / 2 - 0.5j * t) * (1 + x * np.exp(-1j * t))),
+        run_of(LINE, u=lambda t, x: np.exp(-(x**2) / 2 - 0.5j * t) * (1 + x * np.exp(-1j * t))),
         {"u_t": {"u_xx": 0.5j, "x**2*u": -0.5j}},
     ),
     "damped wave": (
-        sampled(LINE, u=lambda t, x: np.exp(-t / 4) * np.sin(2 * x - DAMPED * t)),
+        run_of(LINE, u=lambda t, x: np.exp(-t / 4) * np.sin(2 * x - DAMPED * t)),
         {"u_tt": {"u_xx": 1, "u_t": -0.5}},
     ),
     "sine-Gordon": (
-        sampled(LINE, u=lambda t, x: 4 * np.arctan(np.exp((x - 0.6 * t) / 0.8))),
+        run_of(LINE, u=lambda t, x: 4 * np.arctan(np.exp((x - 0.6 * t) / 0.8))),
         {"u_tt": {"u_xx": 1, "sin(u)": -1}},
     ),
     "given source": (
-        sampled(
+        run_of(
             LINE,
             u=lambda t, x: np.sin(x) * np.sin(2 * t),
             s=lambda t, x: np.sin(x) * (2 * np.cos(2 * t) + np.sin(2 * t)),
@@ -46,19 +47,19 @@ EXACT = {
         {"u_t": {"u_xx": 1, "s": 1}},
     ),
     "varying in t": (
-        sampled(LINE, u=lambda t, x: np.exp(-((x - t**2 / 2) ** 2))),
+        run_of(LINE, u=lambda t, x: np.exp(-((x - t**2 / 2) ** 2))),
         {"u_t": {"u_x": Varying("t", np.negative)}},
     ),
     "varying in x": (
-        sampled(LINE, u=lambda t, x: np.exp(-((x * np.exp(-t / 2) - 1) ** 2))),
+        run_of(LINE, u=lambda t, x: np.exp(-((x * np.exp(-t / 2) - 1) ** 2))),
         {"u_t": {"u_x": Varying("x", lambda x: -x / 2)}},
     ),
     "uneven axes": (
-        sampled({"t": T + 0.2 * T**2, "x": X + 0.5 * np.sin(X)}, u=plume),
+        run_of({"t": T + 0.2 * T**2, "x": X + 0.5 * np.sin(X)}, u=plume),
         ADVECTION_DIFFUSION,
     ),
     "two fields on a plane": (
-        sampled(
+        run_of(
             PLANE,
             u=lambda t, x, y: np.exp(-t / 2) * np.sin(x + 2 * y) * np.cos(t),
             v=lambda t, x, y: np.exp(-t / 2) * np.sin(x + 2 * y) * np.sin(t),
@@ -66,7 +67,7 @@ EXACT = {
         {"u_t": {"u_xx": 0.1, "u_yy": 0.1, "v": -1}, "v_t": {"v_xx": 0.5, "u": 1}},
     ),
     "three dimensions": (
-        sampled(SPACE, u=lambda t, x, y, z: np.sin(x + y - t) * np.cos(z) * np.exp(-t / 20)),
+        run_of(SPACE, u=lambda t, x, y, z: np.sin(x + y - t) * np.cos(z) * np.exp(-t / 20)),
         {"u_t": {"u_x": -0.3, "u_y": -0.7, "u_zz": 0.05}},
     ),
 }
@@ -113,7 +114,7 @@ def test_a_wrong_equation_is_reported_for_what_it_is(case, table, status):
 
 
 def test_a_slight_real_part_does_not_condemn_a_schroedinger_equation():
-    run = sampled({"t": T, "x": np.linspace(-4, 5, 160)}, u=lambda t, x: np.exp(1j * (x - t / 2)))
+    run = run_of({"t": T, "x": np.linspace(-4, 5, 160)}, u=lambda t, x: np.exp(1j * (x - t / 2)))
     outcome = checked(run, {"u_t": {"u_xx": -0.005 + 0.5j}})
     assert outcome.status == "good"
     assert "set to zero" in outcome.message
@@ -136,7 +137,7 @@ def test_noise_excuses_the_true_equation_but_not_a_wrong_one():
 
 
 def test_data_that_only_flickers_settles_nothing():
-    run = with_noise(sampled(LINE, u=lambda t, x: np.sin(x)), 0.1)
+    run = with_noise(run_of(LINE, u=lambda t, x: np.sin(x)), 0.1)
     assert checked(run, {"u_t": {"u_xx": 1e-4}}).status == "inconclusive"
 
 
@@ -170,7 +171,7 @@ def test_several_runs_get_the_worst_verdict():
 
 
 def test_large_data_is_checked_in_a_window_and_says_so():
-    run = sampled({"t": T, "x": np.arange(20_000) / 4}, u=lambda t, x: np.sin(x - t))
+    run = run_of({"t": T, "x": np.arange(20_000) / 4}, u=lambda t, x: np.sin(x - t))
     outcome = checked(run, {"u_t": {"u_x": -1}})
     assert outcome.status == "good"
     assert np.ptp(outcome.runs[0].measures["window"]["x"]) < 500

@@ -7,7 +7,8 @@ import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.solutions import ADVECTION_DIFFUSION, planted, plume_run
+from support.exact_runs import ADVECTION_DIFFUSION, plume_run
+from support.planting import planted
 
 from pdesift.core import storage
 from pdesift.core.result import Equation, Result

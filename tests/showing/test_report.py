@@ -2,7 +2,8 @@ import base64
 import re
 
 import numpy as np
-from support.solutions import ADVECTION_DIFFUSION, planted, plume_run, sampled
+from support.exact_runs import ADVECTION_DIFFUSION, plume_run, run_of
+from support.planting import planted
 
 from pdesift.discovery import Discovery
 from pdesift.models._base import Varying
@@ -43,7 +44,7 @@ def test_the_page_is_whole_and_names_stay_text(tmp_path):
 
 def test_a_failed_attempt_on_complex_data_in_three_dimensions(tmp_path):
     axes = {dim: np.linspace(0, 2, 12) for dim in "txyz"}
-    run = sampled(axes, u=lambda t, x, y, z: np.exp(1j * (x + y * z - t)))
+    run = run_of(axes, u=lambda t, x, y, z: np.exp(1j * (x + y * z - t)))
     result = planted(run, {"u_t": {"u_xx": Varying("x", lambda x: 1j * x - 1)}})
     result.equations[0].fits = False
     page, figures = report_of(result, tmp_path)

@@ -42,5 +42,17 @@ def schrodinger(coordinates=None):
 SCHRODINGER = {"u_x": -0.4, "u_xx": 0.5j}
 
 
+def plume(t, x):
+    """Solves `ADVECTION_DIFFUSION`, and flows out of the domain of `plume_run`."""
+    return np.exp(-((x - t) ** 2) / (1 + t)) / np.sqrt(1 + t)
+
+
+def plume_run(frames=40, points=64):
+    return run_of({"t": np.linspace(0, 3, frames), "x": np.linspace(-3, 4, points)}, u=plume)
+
+
+ADVECTION_DIFFUSION = {"u_t": {"u_x": -1.0, "u_xx": 0.25}}
+
+
 def coefficients(result, equation=0):
     return {str(term): c for term, c in result.equations[equation].coefficients.items()}
