@@ -169,7 +169,7 @@ def opened(
         return source
     from pdesift.reading.files import read
 
-    return read(source, var=as_list(var), dims=as_list(dims), spacing=spacing, time=time)
+    return read(source, var=as_list(var), dims=dims, spacing=spacing, time=time)
 
 
 def as_list(names: str | Sequence[str] | None) -> Sequence[str] | None:

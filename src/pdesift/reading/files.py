@@ -23,7 +23,7 @@ def read(
     path: PathLike,
     *,
     var: Sequence[str] | None = None,
-    dims: Sequence[str] | None = None,
+    dims: str | Sequence[str] | None = None,
     spacing: Mapping[str, float] | None = None,
     time: str | None = None,
 ) -> xr.Dataset:
@@ -55,7 +55,7 @@ def read(
     return data
 
 
-def _checked_dims(dims: Sequence[str] | None) -> list[str] | None:
+def _checked_dims(dims: str | Sequence[str] | None) -> list[str] | None:
     if not dims:
         return None
     names = [name.strip() for name in (dims.split(",") if isinstance(dims, str) else dims)]
