@@ -128,6 +128,12 @@ def test_an_edit_to_a_model_reruns_that_model_alone(built):
     assert {file for file in planned if "parametric_burgers" not in file} == {SCORES}
 
 
+def test_an_edit_to_a_template_reruns_the_report_alone(built):
+    with built.edited("showing/report/templates/page.html"):
+        planned = built.planned("datasets")
+    assert planned == {"data/datasets/mine/sift.html", "data/datasets/mine/sift.json"}
+
+
 def test_a_killed_run_on_one_core_resumes_to_the_scores_of_two_cores(built, tmp_path):
     methods = {"methods": {"constant": ["dlrsr", "sift"]}, "models": ["burgers"]}
     project = Project(tmp_path, OVERLAY | methods, built.folder)

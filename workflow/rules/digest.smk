@@ -22,8 +22,8 @@ def code_digest(*modules):
         if path and path not in paths:
             paths.add(path)
             pending += _imports(path)
-    # Templates and tables sit beside the modules that read them.
-    paths |= {file for folder in {path.parent for path in paths} for file in _assets(folder)}
+    # Templates sit in a folder beside the modules that read them.
+    paths |= {file for folder in {path.parent for path in paths} for file in _templates(folder)}
     return hashlib.sha256("".join(sorted(map(_hash, paths))).encode()).hexdigest()[:16]
 
 
@@ -47,8 +47,8 @@ def _imports(path):
 
 
 @cache
-def _assets(folder):
-    return [path for kind in ("html", "css", "jinja", "csv") for path in folder.glob(f"*.{kind}")]
+def _templates(folder):
+    return list(folder.glob("templates/*.html"))
 
 
 @cache
