@@ -22,7 +22,7 @@ def checking(*keys):
 
 
 def check_config():
-    check_numbers(config)
+    check_exponents(config)
     schema = yaml.safe_load((ROOT / "workflow" / "config.schema.yaml").read_text())
     check_schema(config, schema)
     for section in ("models", "simulation", "corruption", "settings"):
@@ -58,10 +58,10 @@ def check_schema(section, schema, *keys):
             raise InputError(error.message)
 
 
-def check_numbers(value, *keys):
+def check_exponents(value, *keys):
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            check_numbers(item, *keys, key)
+            check_exponents(item, *keys, key)
     elif isinstance(value, str) and re.fullmatch(r"[-+]?[\d.]+[eE][-+]?\d+", value):
         with checking(*keys):
             raise InputError(f"YAML reads {value} as text. Write it like 1.0e-3 or 1.0e+3.")
