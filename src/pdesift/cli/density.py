@@ -8,13 +8,12 @@ import argparse
 from pathlib import Path
 
 from pdesift.cli import options
-from pdesift.cli.discover import add_output, deliver, planned_exports, stage_setting
-from pdesift.methods import METHODS
+from pdesift.cli.delivery import add_output, deliver, planned_exports
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
-    parser.add_argument("--method", choices=list(METHODS), help="default: sift")
+    options.add_method(parser)
     reading = parser.add_argument_group("reading (needed only where the file does not say)")
     reading.add_argument("--var", metavar="NAME", help="the column or variable of the positions")
     reading.add_argument("--time", metavar="NAME", help="that of the times")
@@ -32,14 +31,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     fit.add_argument("--order", type=int, metavar="N", help="the highest derivative (default: 4)")
     fit.add_argument(
         "--degree", type=int, metavar="N", help="times powers of u up to this (default: 0)"
-    )
-    fit.add_argument(
-        "--set",
-        type=stage_setting,
-        action="append",
-        default=[],
-        metavar="STAGE.NAME=VALUE",
-        help="a stage's setting, as for discover",
     )
     add_output(parser)
 

@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+from pdesift.methods import METHODS
+
 AXES = ("x", "y", "z", "t")
 
 
@@ -40,6 +42,15 @@ def assignment(text: str) -> tuple[str, Any]:
         return name, value
 
 
+def stage_setting(text: str) -> tuple[str, Any]:
+    name, value = assignment(text)
+    if "." not in name:
+        raise argparse.ArgumentTypeError(
+            f"{name!r} needs its stage in front: denoise, library or regress, then a dot"
+        )
+    return name, value
+
+
 def nested(assignments: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     """`a.b=1` as `{"a": {"b": 1}}`."""
     tree: dict[str, Any] = {}
@@ -52,6 +63,18 @@ def nested(assignments: Iterable[tuple[str, Any]]) -> dict[str, Any]:
             branch = branch[parent]
         branch[leaf] = value
     return tree
+
+
+def add_method(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--method", choices=list(METHODS), help="default: sift")
+    parser.add_argument(
+        "--set",
+        type=stage_setting,
+        action="append",
+        default=[],
+        metavar="STAGE.NAME=VALUE",
+        help="a setting of the stage denoise, library or regress, such as library.space=spectral",
+    )
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:

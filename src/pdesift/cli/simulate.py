@@ -15,7 +15,7 @@ from pdesift.showing.printable import printable
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="such as burgers, kdv, nls or ks")
     parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", help=".nc or .csv (default: MODEL.nc)"
+        "-o", "--output", type=Path, metavar="FILE", help=".nc, .csv or .tsv (default: MODEL.nc)"
     )
     parser.add_argument("--outliers", type=float, metavar="SIZE", help="add outliers of this size")
     parser.add_argument("--share", type=float, help="the share of cells they hit (default: 0.1)")
