@@ -4,7 +4,8 @@ from _job import job
 from pandas import concat, read_csv
 
 from pdesift.core.storage import atomic
-from pdesift.showing.tables import markdown_table, percent
+from pdesift.showing.scores import error_digits
+from pdesift.showing.tables import markdown_table
 from pdesift.studies.generality import summary
 from pdesift.studies.scores import write_table
 
@@ -14,7 +15,7 @@ with job(snakemake), atomic(snakemake.output.table) as draft:
     tables = [
         markdown_table(
             [by.title(), "Runs", "Right", "Wrong with no warning", "Median error, %"],
-            [[*row[:-1], percent(row[-1])] for row in summary(scores, by).itertuples()],
+            [[*row[:-1], error_digits(row[-1])] for row in summary(scores, by).itertuples()],
         )
         for by in ("damage", "model")
     ]

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pdesift.showing.labels import method_label, scenario_label
-from pdesift.showing.tables import markdown_table, percent
+from pdesift.showing.tables import markdown_table
+from pdesift.showing.scores import ABSENT, WRONG, error_cell
 
 CAPTIONS = {
     1: "# Table 1: constant coefficients\n\n"
@@ -47,27 +48,12 @@ def paper_table(
     return f"{CAPTIONS[number]}\n{legend}\n\n{table}"
 
 
-def error_cell(runs: pd.DataFrame) -> str:
-    ranked = runs.sort_values(["right_terms", "error_percent"], ascending=[False, True])
-    median, right = ranked.iloc[len(ranked) // 2], ranked[ranked.right_terms].error_percent
-    remarks = []
-    if median.right_terms and right.nunique() > 1:
-        remarks.append(f"{percent(right.min())} to {percent(right.max())}")
-    if 0 < len(right) < len(runs):
-        remarks.append(f"{len(right)} of {len(runs)} right")
-    text = "*wrong*"
-    if median.right_terms:
-        parts = (median.error_percent, median.error_std_percent)
-        text = " ± ".join(percent(part) for part in parts if np.isfinite(part))
-    return text + (f" ({'; '.join(remarks)})" if remarks else "")
-
-
 def _published(row: pd.Series | None) -> str:
     if row is None:
-        return "–"
+        return ABSENT
     parts = (row.error_percent, row.error_std_percent)
-    return " ± ".join(f"{part:.3f}" for part in parts if np.isfinite(part)) or "*wrong*"
+    return " ± ".join(f"{part:.3f}" for part in parts if np.isfinite(part)) or WRONG
 
 
 def _share(share: float) -> str:
-    return f"{share:.0%}" if np.isfinite(share) else "–"
+    return f"{share:.0%}" if np.isfinite(share) else ABSENT

@@ -13,7 +13,7 @@ from pdesift.models._base import Model
 from pdesift.showing.figures.style import TRUTH, method_colour, method_marker, new_figure, styled
 from pdesift.showing.labels import method_label, scenario_label
 from pdesift.showing.notation import LATEX
-from pdesift.showing.tables import percent
+from pdesift.showing.scores import error_digits
 
 
 @styled()
@@ -46,7 +46,7 @@ def coefficients(model: Model, results: Mapping[str, Result], scenario: str) -> 
             ours = np.real(np.zeros(len(points)) + found.coefficients.get(term, 0.0))
             top.plot(points, ours, **look)
             bottom.plot(points, np.abs(ours - values), **look)
-        remark = f"{percent(verdict.error_percent)}%" if verdict.right_terms else "† wrong terms"
+        remark = f"{error_digits(verdict.error_percent)}%" if verdict.right_terms else "† wrong terms"
         legend.append(Line2D([], [], label=f"{method_label(method)}: {remark}", **look))
     figure.legend(handles=legend, loc="outside lower center", ncols=len(legend), columnspacing=1.2)
     return figure

@@ -21,10 +21,10 @@ from pdesift.showing.figures.style import (
 )
 from pdesift.showing.labels import method_label
 from pdesift.showing.notation import LATEX
+from pdesift.showing.scores import median_run
 from pdesift.showing.supplement.cells import (
     best_width,
     headings,
-    median_run,
     published_noise_error,
     variants,
 )

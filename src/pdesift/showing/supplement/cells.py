@@ -10,13 +10,12 @@ from pdesift.core.result import Equation
 from pdesift.models._base import table_equations
 from pdesift.showing.labels import method_label
 from pdesift.showing.notation import TEXT
-from pdesift.showing.paper_tables import error_cell
+from pdesift.showing.scores import ABSENT, error_cell, median_run, ranked
 from pdesift.showing.tables import markdown_table
 
 # The content of workflow/published/pde_find.yaml.
 Published = Mapping[str, Any]
 
-ABSENT, WRONG = "–", "*wrong*"
 LEGEND = (
     "Errors are in percent: the mean ± the deviation over the true coefficients. Ours is the "
     "median\nover the seeds, with their range in brackets. *wrong* marks anything but exactly the "
@@ -50,18 +49,12 @@ def error_text(runs: pd.DataFrame) -> str:
     return "*no equation*" if (runs.status == "no_equation").all() else error_cell(runs)
 
 
-def median_run(runs: pd.DataFrame) -> pd.Series:
-    """The run of the middle error, where wrong terms rank behind any error."""
-    ranked = runs.sort_values(["right_terms", "error_percent"], ascending=[False, True])
-    return ranked.iloc[len(ranked) // 2]
-
-
 def best_width(runs: pd.DataFrame) -> pd.DataFrame:
     """The runs at the smoothing width whose median run is best; all, if they have no width."""
     if runs.width.isna().all():
         return runs
     medians = pd.DataFrame([median_run(group) for _, group in runs.groupby("width")])
-    best = medians.sort_values(["right_terms", "error_percent"], ascending=[False, True]).iloc[0]
+    best = ranked(medians).iloc[0]
     return runs[runs.width == best.width]
 
 

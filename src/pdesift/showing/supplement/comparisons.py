@@ -6,8 +6,8 @@ import pandas as pd
 
 from pdesift.models._base import Model
 from pdesift.showing.labels import method_label
+from pdesift.showing.scores import ABSENT, median_run
 from pdesift.showing.supplement.cells import (
-    ABSENT,
     LEGEND,
     Published,
     best_width,
@@ -15,7 +15,6 @@ from pdesift.showing.supplement.cells import (
     error_cells,
     error_text,
     headings,
-    median_run,
     page,
     published_equations,
     variants,

@@ -8,13 +8,12 @@ from pdesift.core.result import Equation
 from pdesift.core.terms import Term, Variable
 from pdesift.models._base import Model
 from pdesift.showing.notation import TEXT
+from pdesift.showing.scores import ABSENT, median_run
 from pdesift.showing.supplement.cells import (
-    ABSENT,
     LEGEND,
     Published,
     error_cells,
     headings,
-    median_run,
     page,
     published_equations,
     variants,

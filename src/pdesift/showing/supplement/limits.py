@@ -7,10 +7,9 @@ import pandas as pd
 
 from pdesift.models._base import Model
 from pdesift.showing.labels import method_label
+from pdesift.showing.scores import ABSENT, WRONG
 from pdesift.showing.supplement.cells import (
-    ABSENT,
     LEGEND,
-    WRONG,
     Published,
     equations_text,
     error_cells,
@@ -20,7 +19,7 @@ from pdesift.showing.supplement.cells import (
     published_noise_error,
     variants,
 )
-from pdesift.showing.tables import percent
+from pdesift.showing.scores import error_digits
 
 Models = Mapping[str, Model]
 
@@ -60,7 +59,7 @@ def noise_table(records: pd.DataFrame, published: Published, models: Models) -> 
         theirs, model = ABSENT, models[example]
         if entry := published["noise"].get(example, {}).get(noise):
             error = published_noise_error(entry, model.truth()[0])
-            theirs = percent(error) if np.isfinite(error) else WRONG
+            theirs = error_digits(error) if np.isfinite(error) else WRONG
         rows.append([model.title, f"{noise:g}%", theirs, *error_cells(runs, variants(records))])
     return page("More noise", LEGEND, ["Example", "Noise", "Published", *headings(records)], rows)
 

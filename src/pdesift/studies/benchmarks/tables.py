@@ -8,7 +8,8 @@ from importlib.metadata import version
 import numpy as np
 import pandas as pd
 
-from pdesift.showing.tables import markdown_table, percent
+from pdesift.showing.tables import markdown_table
+from pdesift.showing.scores import error_digits
 from pdesift.studies.benchmarks.peers import PEER
 
 
@@ -98,7 +99,7 @@ def _outcome(row: pd.Series) -> str:
 
 
 def _error(row: pd.Series) -> str:
-    return "" if pd.isna(row.error_percent) else percent(row.error_percent)
+    return "" if pd.isna(row.error_percent) else error_digits(row.error_percent)
 
 
 def _number(value: float) -> str:
