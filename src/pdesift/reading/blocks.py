@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pdesift.core.tiles import Box, whole
 from pdesift.reading import limits
 
 MAX_BLOCKS = 4
 # Fewer and larger blocks are better than blocks narrower than this.
 WIDE_ENOUGH = 256
 
-Window = tuple[slice, ...]
 
 
-def plan_blocks(shapes: Sequence[tuple[int, ...]], variables: int) -> list[list[Window]]:
+def plan_blocks(shapes: Sequence[tuple[int, ...]], variables: int) -> list[list[Box]]:
     """For each run the windows to read: wide, disjoint and spread evenly. Some may get none."""
     budget = limits.SAMPLED_VALUES // variables
     allowance = budget // min(len(shapes), MAX_BLOCKS)
@@ -25,9 +25,9 @@ def plan_blocks(shapes: Sequence[tuple[int, ...]], variables: int) -> list[list[
     return [_windows(s, allowance, most) if i in taken else [] for i, s in enumerate(shapes)]
 
 
-def _windows(shape: tuple[int, ...], cells: int, most: int) -> list[Window]:
+def _windows(shape: tuple[int, ...], cells: int, most: int) -> list[Box]:
     if math.prod(shape) <= cells:
-        return [tuple(slice(0, length) for length in shape)]
+        return [whole(shape)]
     for count in range(most, min(most, 2) - 1, -1):
         sides = _block_shape(shape, cells // count)
         if all(side >= min(n, WIDE_ENOUGH) for side, n in zip(sides, shape, strict=True)):
@@ -55,7 +55,7 @@ def _block_shape(shape: tuple[int, ...], cells: int) -> list[int]:
     for rank, axis in enumerate(np.argsort(shape)):
         left = len(shape) - rank
         fair = cells ** (1 / left)
-        whole = shape[axis] <= (1.3 * fair if left > 1 else fair)
-        sides[axis] = shape[axis] if whole else int(fair)
+        short = shape[axis] <= (1.3 * fair if left > 1 else fair)
+        sides[axis] = shape[axis] if short else int(fair)
         cells //= sides[axis]
     return sides

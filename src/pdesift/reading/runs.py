@@ -8,9 +8,10 @@ import numpy as np
 import xarray as xr
 
 from pdesift.core.errors import InputError
+from pdesift.core.tiles import Box
 from pdesift.reading import limits
 from pdesift.reading.axes import Axis
-from pdesift.reading.blocks import Window, plan_blocks
+from pdesift.reading.blocks import plan_blocks
 from pdesift.reading.masks import masked_cells, zeroed_obstacle
 from pdesift.reading.notes import as_attrs, listed
 from pdesift.reading.sources import Data, Source, check_length, sources_of
@@ -108,7 +109,7 @@ def _sample(sources: Sequence[Source], total: int) -> list[_Loaded]:
     return blocks
 
 
-def _load(source: Source, window: Window | None) -> _Loaded:
+def _load(source: Source, window: Box | None) -> _Loaded:
     axes, notes = source.axes, source.notes
     if window:
         axes = [axis.part(part) for axis, part in zip(axes, window, strict=True)]

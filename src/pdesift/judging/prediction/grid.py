@@ -1,6 +1,5 @@
 """Central differences on a window, as sparse matrices from all cells to the free ones."""
 
-import math
 from collections.abc import Iterable, Mapping
 from functools import reduce
 
@@ -9,6 +8,7 @@ from scipy import ndimage, sparse
 
 from pdesift.core.runs import spacing
 from pdesift.core.terms import Variable
+from pdesift.library.pointwise_form.derivatives import local_fit
 
 
 def _reach(order: int) -> int:
@@ -52,11 +52,6 @@ class Grid:
         reach = self.reach[dim]
         return self.derivative((dim,) * 2 * reach) * (-(self.steps[dim] ** 2) / 4) ** reach
 
-    def _along_axis(self, dim: str, order: int) -> sparse.dia_array:
-        length, reach = len(self.axes[dim]), min(self.reach[dim], _reach(order))
-        offsets = np.arange(-reach, reach + 1)
-        # Weights that are exact for every polynomial that the stencil determines.
-        moments = math.factorial(order) * (np.arange(len(offsets)) == order)
-        weights = np.linalg.solve(np.vander(offsets.astype(float), increasing=True).T, moments)
-        scaled = weights / self.steps[dim] ** order
-        return sparse.diags_array(list(scaled), offsets=offsets, shape=(length, length))
+    def _along_axis(self, dim: str, order: int) -> sparse.csr_array:
+        points, reach = self.axes[dim], min(self.reach[dim], _reach(order))
+        return local_fit(points, order, 2 * reach, reach, np.arange(len(points)))

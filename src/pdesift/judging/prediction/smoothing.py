@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg, ndimage
 
+from pdesift.core.arrays import apply
+
 # Modes are averaged with their neighbours, this many along each axis, to estimate their power.
 NEIGHBOURS = 5
 # A mode is kept where that power is over this many times the noise's; chance rarely gets there.
@@ -76,7 +78,6 @@ def _filtered(amplitudes: np.ndarray, noise: np.ndarray) -> np.ndarray:
 
 
 def _along_axes(matrices: Sequence[np.ndarray], values: np.ndarray) -> np.ndarray:
-    # Each product moves the first axis to the end, so all are back in place at last.
-    for matrix in matrices:
-        values = np.tensordot(values, matrix, axes=(0, 1))
+    for axis, matrix in enumerate(matrices):
+        values = apply(matrix, values, axis)
     return values
