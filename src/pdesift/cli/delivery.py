@@ -57,5 +57,3 @@ def deliver(result: "Discovery", arguments: argparse.Namespace, exports: dict[Pa
     print(result.to_json() if arguments.json else result.to_latex() if arguments.latex else result)
     for path in exports:
         print(f"Wrote {printable(path)}", file=sys.stderr)
-
-

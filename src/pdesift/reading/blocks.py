@@ -13,7 +13,6 @@ MAX_BLOCKS = 4
 WIDE_ENOUGH = 256
 
 
-
 def plan_blocks(shapes: Sequence[tuple[int, ...]], variables: int) -> list[list[Box]]:
     """For each run the windows to read: wide, disjoint and spread evenly. Some may get none."""
     budget = limits.SAMPLED_VALUES // variables

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pdesift.showing.labels import method_label, scenario_label
-from pdesift.showing.tables import markdown_table
 from pdesift.showing.scores import ABSENT, WRONG, error_cell
+from pdesift.showing.tables import markdown_table
 
 CAPTIONS = {
     1: "# Table 1: constant coefficients\n\n"

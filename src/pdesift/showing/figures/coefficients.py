@@ -46,7 +46,9 @@ def coefficients(model: Model, results: Mapping[str, Result], scenario: str) -> 
             ours = np.real(np.zeros(len(points)) + found.coefficients.get(term, 0.0))
             top.plot(points, ours, **look)
             bottom.plot(points, np.abs(ours - values), **look)
-        remark = f"{error_digits(verdict.error_percent)}%" if verdict.right_terms else "† wrong terms"
+        remark = (
+            f"{error_digits(verdict.error_percent)}%" if verdict.right_terms else "† wrong terms"
+        )
         legend.append(Line2D([], [], label=f"{method_label(method)}: {remark}", **look))
     figure.legend(handles=legend, loc="outside lower center", ncols=len(legend), columnspacing=1.2)
     return figure

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pdesift.models._base import Model
 from pdesift.showing.labels import method_label
-from pdesift.showing.scores import ABSENT, WRONG
+from pdesift.showing.scores import ABSENT, WRONG, error_digits
 from pdesift.showing.supplement.cells import (
     LEGEND,
     Published,
@@ -19,7 +19,6 @@ from pdesift.showing.supplement.cells import (
     published_noise_error,
     variants,
 )
-from pdesift.showing.scores import error_digits
 
 Models = Mapping[str, Model]
 

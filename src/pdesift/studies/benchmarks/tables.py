@@ -8,8 +8,8 @@ from importlib.metadata import version
 import numpy as np
 import pandas as pd
 
-from pdesift.showing.tables import markdown_table
 from pdesift.showing.scores import error_digits
+from pdesift.showing.tables import markdown_table
 from pdesift.studies.benchmarks.peers import PEER
 
 
