@@ -8,7 +8,7 @@ import xarray as xr
 
 from pdesift.cleaning.stage import denoise
 from pdesift.core.errors import InputError
-from pdesift.core.result import Result
+from pdesift.core.result import Equation, Result
 from pdesift.core.search import Search
 from pdesift.core.terms import Variable
 from pdesift.library.stage import build_library
@@ -50,16 +50,15 @@ def run_method(
 def follow_up(
     result: Result, cleaned: Sequence[xr.Dataset], search: Search, options: Mapping[str, dict]
 ) -> None:
-    """Where an equation misses by more than the noise, say whether another kind of equation fits.
+    """Where no equation fits, say whether another kind of equation does.
 
-    This needs a solver that knows the noise, and reports `within_noise` for each equation.
+    This needs a solver that knows the noise, and reports `misfit_over_noise` and `within_noise`.
     """
-    for equation, explained in zip(
-        result.equations, result.diagnostics.get("within_noise", ()), strict=False
-    ):
-        if explained or search.vary:
+    misfits = result.diagnostics.get("misfit_over_noise", ())
+    for equation, misfit in zip(result.equations, misfits, strict=False):
+        if equation.fits or search.vary:
             continue
-        for change, kind in _other_kinds(equation.lhs, result.dims):
+        for change, kind in _other_kinds(equation, result.dims):
             sought = change.get("lhs", str(equation.lhs))
             try:
                 other = replace(search, **{"lhs": sought, **change})
@@ -68,12 +67,12 @@ def follow_up(
                 )
             except InputError:  # The user's terms may be tied to the equation that they asked for.
                 continue
-            if found.diagnostics["within_noise"][0]:
+            far_better = found.diagnostics["misfit_over_noise"][0] < max(
+                min(misfit, 1.2), misfit / 10
+            )
+            if found.diagnostics["within_noise"][0] and far_better:
                 option = " ".join(f"--{key} {value}" for key, value in change.items())
                 terms = ", ".join(map(str, found.equations[0].coefficients))
-                if equation.fits:  # What was said of it as an approximation no longer holds.
-                    equation.fits, equation.alternatives = False, []
-                    result.notes = [n for n in result.notes if f" for {equation.lhs} " not in n]
                 result.notes.append(
                     f"Another kind of equation does fit {equation.lhs.name}: {kind}, with the "
                     f"terms {terms}. Run again with {option} to see it."
@@ -82,8 +81,10 @@ def follow_up(
                 break
 
 
-def _other_kinds(lhs: Variable, dims: Sequence[str]) -> Iterator[tuple[dict[str, Any], str]]:
-    if len(lhs.derivative) == 1:
+def _other_kinds(equation: Equation, dims: Sequence[str]) -> Iterator[tuple[dict[str, Any], str]]:
+    lhs = equation.lhs
+    # A first-order equation that nearly fits has a time derivative that fits too, to no purpose.
+    if len(lhs.derivative) == 1 and (equation.explained or 0) < 0.8:
         yield (
             {"lhs": str(Variable(lhs.name, lhs.derivative * 2))},
             "one of second order in time",

@@ -22,14 +22,13 @@ from pdesift.library.weak_form.system import WeakLibrary, fluxes
 def build(runs: Sequence[xr.Dataset], search: Search) -> xr.Dataset:
     plans, varying = plan_equations(runs[0], search), search.varying_dim(runs[0])
     needed = fluxes(plans)
-    patches, columns, cells = [], [], []
+    patches, columns, shares = [], [], []
     for run in runs:
-        for patch, count in make_patches(run, plans, varying):
+        for patch, share in make_patches(run, plans, varying):
             with np.errstate(all="ignore"):
                 columns.append(patch.integrate(needed))
-            patch.forget()
             patches.append(patch)
-            cells.append(count)
+            shares.append(share)
     if not patches:
         raise InputError(
             f"Too many cells are missing: no gap-free box of {MIN_SIDE} points along every axis is "
@@ -44,25 +43,24 @@ def build(runs: Sequence[xr.Dataset], search: Search) -> xr.Dataset:
     # Resampling divides the noise's variance by the number of cells that it merges.
     variances = {
         name: np.median(
-            [
-                p.variance[name] * n / p.fields[name].size
-                for p, n in zip(patches, cells, strict=True)
-            ]
+            [p.variance[name] / share for p, share in zip(patches, shares, strict=True)]
         )
         for name in patches[0].fields
     }
     coordinate = (
         np.unique(np.concatenate([run[varying] for run in runs])) if varying else np.empty(0)
     )
+    about = _about(runs, variances)
     return WeakLibrary(
-        plans, patches, matrix, varying, coordinate, _about(runs, variances)
+        plans, patches, matrix, varying, coordinate, about, len(runs) > 1
     ).to_dataset()
 
 
 def _about(runs: Sequence[xr.Dataset], variances: dict[str, float]) -> dict:
     levels, shares, notes = {}, {}, []
     for name, variance in variances.items():
-        spread = np.nanstd(np.concatenate([sample(run.variables[name].values) for run in runs]))
+        values = np.concatenate([sample(run.variables[name].values) for run in runs])
+        spread = np.nanstd(values)
         levels[name] = float(variance**0.5 / spread) if spread > 0 else 0.0
         masks = [run.variables[key] for run in runs if (key := f"{name}_repaired") in run.variables]
         if masks:

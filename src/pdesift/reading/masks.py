@@ -13,6 +13,8 @@ _MARKS_HOLES = {"invalid", "bad", "missing", "masked", "land", "obstacle", "soli
 # Zeros are an obstacle if the cells around them reach this share of the field's typical size;
 # a tail that fades to zero stays far below it.
 STEEP_RIM = 0.1
+# The share of the times at which an obstacle's cell must be zero.
+MOSTLY = 0.7
 MIN_OBSTACLE_WIDTH = 3
 
 
@@ -58,11 +60,12 @@ def masked_cells(
 
 
 def zeroed_obstacle(fields: Sequence[np.ndarray], notes: list[str]) -> np.ndarray | None:
-    """A sharply bounded region in which every field is exactly zero at all times."""
+    """A sharply bounded region in which every field is exactly zero nearly all the time."""
     if np.count_nonzero(fields[0][-1] == 0) < MIN_OBSTACLE_WIDTH ** (fields[0].ndim - 1):
         return None
+    # Outliers may have hit the obstacle too.
     zero = np.logical_and.reduce(
-        [(f == 0).any(axis=0) & ((f == 0) | np.isnan(f)).all(axis=0) for f in fields]
+        [(f == 0).sum(axis=0) > MOSTLY * (~np.isnan(f)).sum(axis=0) for f in fields]
     )
     if not zero.any() or zero.all():
         return None
@@ -70,10 +73,10 @@ def zeroed_obstacle(fields: Sequence[np.ndarray], notes: list[str]) -> np.ndarra
 
     region = ndimage.binary_opening(zero, np.ones((MIN_OBSTACLE_WIDTH,) * zero.ndim))
     rim = ndimage.binary_dilation(region) & ~zero
-    sizes = [np.nan_to_num(abs(field)).mean(axis=0) for field in fields]
+    sizes = [np.median(np.nan_to_num(abs(field)), axis=0) for field in fields]
     if not rim.any() or all(np.median(s[rim]) < STEEP_RIM * s[~zero].mean() for s in sizes):
         return None
     notes.append(
-        f"Masked {region.sum()} of the {region.size} positions, which are always exactly zero."
+        f"Masked {region.sum()} of the {region.size} positions, which are nearly always exactly zero."
     )
     return region[None]

@@ -5,18 +5,14 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.core.result import Equation, Result
 from pdesift.library.weak_form.candidates import Plan
+from pdesift.library.weak_form.patching import NOISY, with_long_ramps
 from pdesift.library.weak_form.system import WeakLibrary
 from pdesift.regression.selection.correlated import fit_in_correlated_noise
 from pdesift.regression.selection.design import Design
-from pdesift.regression.selection.estimate import NOISE_ALLOWANCE
 from pdesift.regression.selection.fitting import Fit, finish, fit, near_ties
-from pdesift.regression.selection.varying import fit_varying
-from pdesift.regression.selection.verdict import (
-    MOST_UNEXPLAINED,
-    has_signal,
-    supported,
-    within_noise,
-)
+from pdesift.regression.selection.remarks import remarks
+from pdesift.regression.selection.varying import fit_varying, seems_to_vary
+from pdesift.regression.selection.verdict import has_signal, supported, within_noise
 
 
 def solve(library: xr.Dataset) -> Result:
@@ -37,9 +33,10 @@ def solve(library: xr.Dataset) -> Result:
                 f"The noise in {plan.lhs.name} is correlated between cells, so its level was "
                 "taken from what the equation leaves over."
             )
-        result.equations.append(_equation(found))
-        result.notes += _remarks(found, result.equations[-1])
-        fits.append((found, certain))
+        stands = supported(found) and (bool(weak.varies_along) or not seems_to_vary(found.estimate))
+        result.equations.append(_equation(found, stands))
+        result.notes += remarks(found, result.equations[-1])
+        fits.append((found, certain and stands))
     result.diagnostics = {
         "converged": all(found.converged for found, _ in fits),
         "iterations": max(found.rounds for found, _ in fits),
@@ -59,45 +56,21 @@ def _fit(library: WeakLibrary, plan: Plan) -> Fit:
         kept = [index for index, flux in enumerate(plan.fluxes) if flux.order == len(flux.outer)]
         if kept and within_noise(found := finish(fit(Design(library, plan.only(kept))))):
             return found
-    return finish(fit(Design(library, plan)))
+    found = finish(fit(Design(library, plan)))
+    noisy = max(library.about["noise_level"].values()) > NOISY
+    if noisy and has_signal(found) and not within_noise(found):
+        again = finish(fit(Design(with_long_ramps(library), plan)))
+        return again if within_noise(again) else found
+    return found
 
 
-def _equation(found: Fit) -> Equation:
+def _equation(found: Fit, fits: bool) -> Equation:
     estimate, choice = found.estimate, found.choice
     equation = estimate.equation(errors=True)
-    equation.fits = supported(found)
+    equation.fits = fits
     equation.residual_by_size = {
         len(s): (choice.search.found[s] / choice.total) ** 0.5 for s in choice.leaders()
     }
     if equation.fits:
         equation.alternatives = [tie.equation(errors=False) for tie in near_ties(found)]
     return equation
-
-
-def _remarks(found: Fit, equation: Equation) -> list[str]:
-    left, times = f"{found.estimate.unexplained**0.5:.1%}", f"{found.estimate.misfit**0.5:.2g}"
-    remarks = []
-    swamped = (
-        found.estimate.unexplained > MOST_UNEXPLAINED**2 and found.estimate.misfit < NOISE_ALLOWANCE
-    )
-    if not equation.fits and (swamped or not has_signal(found)):
-        remarks.append(
-            f"The noise hides too much of {equation.lhs}: more or cleaner data is needed."
-        )
-    elif not equation.fits:
-        remarks.append(
-            f"The best attempt for {equation.lhs} misses it by {left}, which is {times} times what "
-            "the noise explains. The library may lack a term: raise the degree or the order, or "
-            "add extra terms or input fields."
-        )
-    elif not within_noise(found):
-        remarks.append(
-            f"The equation for {equation.lhs} is approximate: it misses by {left}, which is "
-            f"{times} times what the noise explains, and no other term on offer would help much."
-        )
-    if equation.alternatives:
-        remarks.append(
-            f"Other equations for {equation.lhs} fit about as well, so this data cannot decide "
-            "between them. A run from another start may."
-        )
-    return remarks

@@ -6,7 +6,7 @@ from pdesift.cleaning.stage import denoise
 from pdesift.core.result import Result
 from pdesift.core.search import Search
 from pdesift.library.stage import build_library
-from pdesift.pipeline import Settings, follow_up, stage_options
+from pdesift.pipeline import Settings, stage_options
 from pdesift.regression.stage import regress
 from pdesift.studies.rates import split_rate_outliers, with_corrupted_rates
 
@@ -20,6 +20,4 @@ def run_trial(
     run = with_corrupted_rates(denoise(run, **options["denoise"]), outliers, options["library"])
     result = regress(build_library([run], search, **options["library"]), **options["regress"])
     result.method = method
-    if result.status == "found":  # Only then can the follow-up change the score.
-        follow_up(result, [run], search, options)
     return result

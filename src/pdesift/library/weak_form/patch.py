@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from pdesift.core.arrays import along, apply, part
+from pdesift.core.arrays import along, apply, part, sample
 from pdesift.core.terms import Term, Variable
 from pdesift.library.weak_form.axis import Axis, difference_matrix
 from pdesift.library.weak_form.calculus import Sum, add, partial_derivative
@@ -142,6 +142,10 @@ class Patch:
             for direction in ((0.5**0.5, 0.5**0.5 * 1j) if np.iscomplexobj(values) else (1,))
         )
 
+    @cached_property
+    def _has_offset(self) -> bool:
+        return any(abs(v.mean()) > 10 * v.std() for v in map(sample, self.fields.values()))
+
     def integrate(self, fluxes: Sequence[Flux]) -> np.ndarray:
         """One column per flux, one row per mode."""
         columns = np.empty((len(fluxes), self.modes.shape[1]), complex)
@@ -150,12 +154,18 @@ class Patch:
             by_inner.setdefault((flux.inner, flux.outer.count(self.dims[0])), []).append(index)
         for (inner, time_order), indices in by_inner.items():
             values = self.evaluate(self._without_noise_bias(inner))
-            in_time = _project(self.tests(0, time_order), values, 0)
+            # A large constant would leave its rounding errors in the derivatives.
+            level = values.flat[values.size // 2] if self._has_offset else 0.0
+            tests = self.tests(0, time_order)
+            in_time = _project(tests, values - level if level else values, 0)
             for index in indices:
                 values = in_time
+                if level and not fluxes[index].outer:
+                    values = values + level * along(tests.sum(axis=1), 0, values.ndim)
                 for axis, order in list(enumerate(self.orders(fluxes[index].outer)))[1:]:
                     values = apply(self.tests(axis, order), values, axis)
                 columns[index] = values[self.places]
+        self.forget()
         return columns.T
 
     def integrate_varying(self, flux: Flux, axis: int, basis: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from pdesift.core.arrays import apply, middle, scattered
+from pdesift.core.arrays import apply, middle, sample, scattered, window_sum
 
 DEGREE = 7
 MIN_POINTS = 64
@@ -20,12 +20,14 @@ OVERSAMPLING = 2.0
 # Waves with less than this share of the strongest one's power do not count as signal.
 DYNAMIC_RANGE = 1e-9
 LINES = 48
+STIFFNESS = 2e-3
 
 
 class Resolution(NamedTuple):
     points: int  # enough to resolve all that is above the noise
     noise: float  # as a share of the field
     has_jumps: bool
+    waves: float  # across the axis, at the scale that dominates the derivatives
 
 
 def resolution(values: np.ndarray, axis: int) -> Resolution:
@@ -39,7 +41,7 @@ def resolution(values: np.ndarray, axis: int) -> Resolution:
     lines = (lines - (lines @ window / window.sum())[:, None]) * window
     spectrum = np.fft.rfft(lines)
     power = (spectrum.real**2 + spectrum.imag**2).mean(axis=0)
-    power = np.convolve(power, np.ones(5) / 5, mode="same")
+    exact, power = power, np.convolve(power, np.ones(5) / 5, mode="same")
     noise = middle(power[len(power) * 2 // 3 :])
     above = np.flatnonzero(
         power > max((1 + 5 / len(lines) ** 0.5) * noise, DYNAMIC_RANGE * power.max())
@@ -53,7 +55,10 @@ def resolution(values: np.ndarray, axis: int) -> Resolution:
     # What a jump holds below the noise still counts in the products of the field.
     oversampling = OVERSAMPLING * (3 if has_jumps else 1)
     needed = max(MIN_POINTS, 16 * int(np.ceil(2 * oversampling * highest / 16)))
-    return Resolution(needed, (noise / max(power.mean(), 1e-300)) ** 0.5, bool(has_jumps))
+    numbers = np.arange(highest + 1.0)
+    slopes = np.maximum(exact[: highest + 1] - 1.5 * noise, 0) * numbers**2 + 1e-300
+    waves = float(slopes @ numbers**2 / slopes.sum()) ** 0.5
+    return Resolution(needed, (noise / max(power.mean(), 1e-300)) ** 0.5, bool(has_jumps), waves)
 
 
 def coarsen(values: np.ndarray, axis: int, points: int) -> np.ndarray:
@@ -67,30 +72,59 @@ def smooth(values: np.ndarray, axis: int, points: int) -> np.ndarray:
     return _fit(values, axis, *_even_spline(length, points, length))
 
 
-def make_even(values: np.ndarray, axis: int, coordinate: np.ndarray) -> np.ndarray:
-    """An unevenly sampled field on an even grid over the same span."""
-    steps = np.diff(coordinate)
+def make_even(
+    values: np.ndarray, axis: int, coordinate: np.ndarray, noise: float
+) -> tuple[np.ndarray, float]:
+    """An unevenly sampled field on an even grid, and what that multiplies its noise's power by.
+
+    `noise` is the noise's variance over the field's.
+    """
     # Where steps jump about, a spline through every point would swing between the close ones.
-    ragged = np.abs(np.diff(np.log(steps))).max() > 0.5
-    count = int(len(coordinate) * (0.7 if ragged else 1))
-    sites = np.interp(np.linspace(0, len(steps), count), np.arange(len(coordinate)), coordinate)
-    points = min(2 * count, max(count, int(np.ptp(sites) / np.quantile(np.diff(sites), 0.25))))
-    return _fit(values, axis, *_spline(coordinate, sites, points))
+    ragged = np.abs(np.diff(np.log(np.diff(coordinate)))).max() > 0.5
+    sites, stiffness = _sites(coordinate, 0.7 if ragged else 1), 0.0
+    # In noise it would also swing across the gaps, unless it is stiff and its knots are regular.
+    if ragged and noise > 1e-5:
+        steps = window_sum(window_sum(np.diff(sites), 3), 3)
+        sites = sites[0] + np.r_[0, np.cumsum(steps)] * np.ptp(sites) / steps.sum()
+        stiffness = STIFFNESS
+    finest = int(np.ptp(sites) / np.quantile(np.diff(sites), 0.25))
+    count = min(2 * len(sites), max(len(sites), finest))
+    points = np.linspace(coordinate[0], coordinate[-1], count)
+    moments, evaluate = _spline(coordinate, sites, points, stiffness)
+    gain = np.sum((evaluate.sum(axis=0) @ moments) ** 2) / len(points)
+    return _fit(values, axis, moments, evaluate), float(gain)
+
+
+def noise_variance(values: np.ndarray, axis: int, coordinate: np.ndarray) -> float:
+    """From what a spline with half as many coefficients as points leaves over."""
+    fitted = _fit(values, axis, *_spline(coordinate, _sites(coordinate, 0.5), coordinate))
+    return 2 * (middle(np.abs(sample(values) - sample(fitted))) / 0.6745) ** 2
+
+
+def _sites(coordinate: np.ndarray, share: float) -> np.ndarray:
+    """Fewer points, spread as the coordinate's are."""
+    places = np.linspace(0, len(coordinate) - 1, int(share * len(coordinate)))
+    return np.interp(places, np.arange(len(coordinate)), coordinate)
 
 
 @lru_cache(maxsize=64)
 def _even_spline(length: int, sites: int, points: int) -> tuple[csr_array, np.ndarray]:
-    return _spline(np.linspace(0, 1, length), np.linspace(0, 1, sites), points)
+    return _spline(np.linspace(0, 1, length), np.linspace(0, 1, sites), np.linspace(0, 1, points))
 
 
-def _spline(coordinate: np.ndarray, sites: np.ndarray, points: int) -> tuple[csr_array, np.ndarray]:
-    """Two matrices that fit a spline with one coefficient per site, and evaluate it evenly."""
+def _spline(
+    coordinate: np.ndarray, sites: np.ndarray, points: np.ndarray, stiffness: float = 0.0
+) -> tuple[csr_array, np.ndarray]:
+    """Two matrices that fit a spline with one coefficient per site, and evaluate it at points."""
     degree = min(DEGREE, len(sites) // 4 * 2 - 1)
     inner = sites[(degree + 1) // 2 : -(degree + 1) // 2]
     knots = np.r_[[coordinate[0]] * (degree + 1), inner, [coordinate[-1]] * (degree + 1)]
-    basis = _b_splines(coordinate, knots, degree)
-    output = _b_splines(np.linspace(coordinate[0], coordinate[-1], points), knots, degree)
-    return basis.T.tocsr(), np.linalg.solve((basis.T @ basis).toarray(), output.toarray().T).T
+    basis, output = _b_splines(coordinate, knots, degree), _b_splines(points, knots, degree)
+    normal = (basis.T @ basis).toarray()
+    if stiffness:
+        bends = np.diff(np.eye(len(normal)), 4, axis=0)
+        normal += stiffness * bends.T @ bends
+    return basis.T.tocsr(), np.linalg.solve(normal, output.toarray().T).T
 
 
 def _b_splines(points: np.ndarray, knots: np.ndarray, degree: int) -> csr_array:

@@ -20,15 +20,15 @@ ROUNDING = 1e-20
 class Spectrum:
     """A field's power in each test function, and how much of that is noise."""
 
-    def __init__(self, values: np.ndarray, axes: Sequence[Axis]) -> None:
+    def __init__(self, values: np.ndarray, axes: Sequence[Axis], least_noise: float) -> None:
         self.power = _power(values, axes)
         self.nearby = _neighbourhood(self.power) / 3**values.ndim
         noise, lowest = _noise(self.power)
-        self.variance = float(noise.mean())
+        self.variance = max(float(noise.mean()), least_noise)
         under_signal = float(np.vdot(noise, self.power) / (self.power.sum() + 1e-300))
-        self.colour = under_signal / lowest
+        self.colour = max(under_signal, least_noise) / max(lowest, least_noise)
         # The taper leaks a little of the signal into quiet modes, which must not outweigh it.
-        self.noise = np.maximum(noise, 0.3 * under_signal)
+        self.noise = np.maximum(noise, max(0.3 * under_signal, least_noise))
 
 
 def _power(values: np.ndarray, axes: Sequence[Axis]) -> np.ndarray:

@@ -25,6 +25,7 @@ class WeakLibrary:
     coordinate: np.ndarray  # all values of that dimension in the data
     # Passed on to the result: `fields`, `dims`, `notes`, `noise_level` and `repaired_share`.
     about: dict[str, Any]
+    several_runs: bool
 
     def by_patch(self, rows: np.ndarray) -> list[np.ndarray]:
         ends = list(accumulate(patch.modes.shape[1] for patch in self.patches))
@@ -48,7 +49,8 @@ class WeakLibrary:
                 variables[f"patch{index}_levels{number}"] = (("power_and_noise", row), levels)
             axes = [[axis.length, axis.ramp, axis.smoothness] for axis in patch.axes]
             patches.append([patch.spans, axes, patch.variance, patch.colour, patch.has_jumps])
-        layout = {"patches": patches, "varies_along": self.varies_along, "about": self.about}
+        plain = {name: getattr(self, name) for name in ("varies_along", "about", "several_runs")}
+        layout = {"patches": patches, **plain}
         attrs = {"layout": json.dumps(layout), "plans": _write_plans(tuple(self.plans))}
         return xr.Dataset(variables, attrs=attrs)
 
@@ -57,7 +59,7 @@ class WeakLibrary:
         layout = json.loads(data.attrs["layout"])
         about, arrays = layout["about"], {name: v.values for name, v in data.variables.items()}
         dims, patches = tuple(about["dims"]), []
-        for index, (spans, axes, variance, *kind) in enumerate(layout["patches"]):
+        for index, (spans, axes, variance, *kind) in enumerate(layout.pop("patches")):
             fields, power, noise = {}, {}, {}
             for number, name in enumerate(variance):
                 fields[name] = arrays[f"patch{index}_field{number}"]
@@ -66,7 +68,7 @@ class WeakLibrary:
             patches.append(Patch(dims, spans, axes, fields, modes, power, noise, variance, *kind))
         plans = _read_plans(data.attrs["plans"], tuple(about["fields"]), dims)
         columns, coordinate = arrays["columns"], arrays["coordinate"]
-        return WeakLibrary(plans, patches, columns, layout["varies_along"], coordinate, about)
+        return WeakLibrary(plans, patches, columns, coordinate=coordinate, **layout)
 
 
 def fluxes(plans: list[Plan]) -> list[Flux]:

@@ -16,8 +16,10 @@ SIGNIFICANT = 11.0
 PER_FUNCTION = 3.0
 # Sets whose misfit is within this many terms' worth of the best are near ties.
 NEAR_TIE = 0.7
-# Sets that miss by less than this share may tie once they are weighted by their own noise.
+# Sets may tie once they are weighted by their own noise, if they miss by less than this share of
+# the left-hand side, or share no term with the best and miss by less than so many times as much.
 CLOSE = 0.05
+CLOSE_TIMES = 8.0
 # If all terms together leave less than this share of the noise, much of it was unresolved signal.
 OVERSTATED = 0.25
 MAX_RIVALS = 5
@@ -34,7 +36,7 @@ class Standard(NamedTuple):
 
 
 # Simulated and measured data both carry small systematic errors, which spare terms would absorb.
-STRICT = Standard(0.8, 2e-3)
+STRICT = Standard(0.8, 3e-3)
 LENIENT = Standard(0.27, 2e-5)
 
 
@@ -86,13 +88,14 @@ class Choice:
             return scores[subset] - sum(self.search.costs[term] for term in subset)
 
         listed = [{t for term in self.best for t in fluxes[term].expansion}]
-        for subset in self.search.by_score()[1:]:
+        for subset in self.search.by_score():
             if len(listed) > MAX_RIVALS:
                 return
             tied = misfit(subset) <= misfit(self.best) + NEAR_TIE
-            if len(subset) > len(self.best) + 1 or not (
-                tied or self.search.found[subset] < CLOSE**2 * self.total
-            ):
+            limit = CLOSE**2 * self.total
+            if len(subset) <= len(self.best) and subset.isdisjoint(self.best):
+                limit = min(max(limit, CLOSE_TIMES**2 * self.rss), self.total / 4)
+            if len(subset) > len(self.best) + 1 or not (tied or self.search.found[subset] < limit):
                 continue
             expanded = {t for term in subset for t in fluxes[term].expansion}
             close = scores[subset] < scores[self.best] + 0.25
@@ -135,7 +138,20 @@ def choose(weighted: Weighted, plan: Plan, standard: Standard, rough: bool = Fal
     if functions == 1 and search.found[search.best()] > 1.2 * max(least, from_noise) + 3 * slack:
         for start in (plainest, range(terms)):
             search.shrink(start)
-    return Choice(search, plan, search.best(), from_noise, least, total)
+    return Choice(search, plan, _lowest_degree(search, plan), from_noise, least, total)
+
+
+def _lowest_degree(search: SubsetSearch, plan: Plan) -> Subset:
+    """The best set, or its tie of lower degree: with an offset, u**2 is nearly a line in u."""
+    best = search.best()
+    orders = sorted(plan.fluxes[term].order for term in best)
+    ties = [
+        subset
+        for subset, score in search.scores.items()
+        if score < search.scores[best] + NEAR_TIE
+        and sorted(plan.fluxes[term].order for term in subset) == orders
+    ]
+    return min(ties, key=lambda s: (sum(plan.fluxes[t].degree for t in s), search.scores[s]))
 
 
 @lru_cache(maxsize=32)

@@ -14,7 +14,9 @@ from pdesift.regression.selection.design import Design, Weighted
 
 # A misfit up to this many times the noise's variance is put down to noise.
 NOISE_ALLOWANCE = 2.0
-# The rest does not average out over the rows: it counts as this many independent errors.
+# A further misfit up to this share of the left-hand side is put down to a solver or the sampling.
+SYSTEMATIC = 0.02
+# That part does not average out over the rows: it counts as this many independent errors.
 SYSTEMATIC_MODES = 10
 # Near its ends a varying coefficient is not determined, as the test functions vanish there.
 END_SHARE = 0.075
@@ -87,6 +89,12 @@ class Estimate:
         """Each constant coefficient over its standard error from noise."""
         errors = np.sqrt(np.abs(self.noise_covariance.diagonal()) + 1e-300)
         return np.asarray(np.abs(self.model[self.terms, 0]) / errors)
+
+    def sizes(self) -> np.ndarray:
+        """Each term's root mean square over the left-hand side's, for constant coefficients."""
+        design, power = self.design, self.weighted.power
+        powers = [power(design.columns[:, term, 0] * self.model[term, 0]) for term in self.terms]
+        return np.sqrt(np.array(powers) / max(power(design.target), 1e-300))
 
     def shares(self) -> np.ndarray:
         """How much of the left-hand side each constant coefficient alone accounts for."""

@@ -1,5 +1,6 @@
 """Alternate between choosing terms and weighting the rows by the chosen model's noise."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,20 +8,20 @@ import numpy as np
 from pdesift.regression.selection.beam import Subset
 from pdesift.regression.selection.choice import LENIENT, STRICT, Choice, Standard, choose, cost
 from pdesift.regression.selection.design import Design
-from pdesift.regression.selection.estimate import NOISE_ALLOWANCE, Estimate
+from pdesift.regression.selection.estimate import NOISE_ALLOWANCE, SYSTEMATIC, Estimate
 from pdesift.regression.selection.full_covariance import sharpen
 
 MAX_ROUNDS = 4
 # A fit that leaves this share of the variance is tried again from another start.
-LOST = 0.1
+LOST = 0.02
 # A constant coefficient must stand this many standard errors from zero, times its term's cost.
 LEAST_Z = 3.5
-CLEAR = 4.0  # times that
+CLEAR = 15.0  # times that
 # A term is minor if it accounts for less than this share of the left-hand side.
 MINOR = 0.1
 FEW_PLACES = 8
 # A longer equation, chosen by the lenient standard, replaces the strict one in two cases. Weak
-# terms, of no higher order than the others, divide the residual by `DECISIVE`; a solver's own
+# terms, of order 2 or no higher than the others, divide the residual by `DECISIVE`; a solver's own
 # error looks like a higher derivative. Or it replaces a term as large as `DIFFERENT` times the
 # left-hand side, and leaves only one part in `COMPLETING` of the misfit beyond the noise.
 DECISIVE = 100.0
@@ -40,15 +41,14 @@ class Fit:
 
 def fit(design: Design, start: np.ndarray | None = None) -> Fit:
     strict = _alternate(design, _first_guess(design, STRICT) if start is None else start, STRICT)
-    if (
-        strict.estimate.unexplained > LOST
-        and strict.estimate.misfit > NOISE_ALLOWANCE
-        and start is None
-    ):
-        # Noisy columns gain little until the weights suit them, so give more of them the chance.
-        guess = _alternate(design, _first_guess(design, LENIENT), LENIENT).estimate.model
-        again = _alternate(design, guess, STRICT)
-        if again.estimate.unexplained < strict.estimate.unexplained / 2:
+    for guess in _other_guesses(design) if start is None else ():
+        if strict.estimate.unexplained < LOST or strict.estimate.misfit < NOISE_ALLOWANCE:
+            break
+        again = _alternate(design, guess(), STRICT)
+        if (
+            again.estimate.misfit < strict.estimate.misfit / 2
+            and again.estimate.unexplained < strict.estimate.unexplained
+        ):
             strict = again
     short, choice = strict.estimate, strict.choice
     beyond_noise = max(choice.least_rss - choice.from_noise, 0)
@@ -63,13 +63,34 @@ def _first_guess(design: Design, standard: Standard) -> np.ndarray:
     return Estimate(design, design.unmodelled, list(first.best)).model
 
 
+def _other_guesses(design: Design) -> list[Callable[[], np.ndarray]]:
+    """Noisy columns gain little until the weights suit them. These starts give them a chance."""
+
+    def longer() -> np.ndarray:
+        return _alternate(design, _first_guess(design, LENIENT), LENIENT).estimate.model
+
+    def highest_derivative() -> np.ndarray:
+        """Regressed the other way round, so that its noise does not shrink its coefficient."""
+        fluxes, weighted = design.plan.fluxes, design.unmodelled
+        term = max(range(len(fluxes)), key=lambda t: (fluxes[t].degree == 1, fluxes[t].order))
+        model = np.zeros_like(Estimate(design, weighted, [term]).model)
+        overlap = np.vdot(weighted.columns[:, term, 0], weighted.target)
+        overlap = overlap.real if design.is_real else overlap
+        model[term, 0] = np.vdot(weighted.target, weighted.target).real / (overlap or 1)
+        return model
+
+    return [longer, highest_derivative]
+
+
 def _is_worth_its_length(long: Estimate, short: Estimate) -> bool:
     design = long.design
     orders = [max(design.plan.fluxes[term].order for term in e.terms) for e in (long, short)]
-    if DECISIVE**2 * long.unexplained < short.unexplained and orders[0] <= orders[1]:
+    if DECISIVE**2 * long.unexplained < short.unexplained and orders[0] <= max(orders[1], 2):
         return True
     change = np.einsum("rtf,tf->tr", design.columns, long.model - short.model)[short.terms]
-    largest = max(map(short.weighted.power, change)) / short.weighted.power(design.target)
+    before = np.einsum("rtf,tf->tr", design.columns, short.model)[short.terms]
+    power, whole = short.weighted.power, short.weighted.power(design.target)
+    largest = max(power(a) / max(power(b), whole) for a, b in zip(change, before, strict=True))
     completes = short.misfit - 1 > COMPLETING * max(long.misfit - 1, 0.1)
     return largest > DIFFERENT**2 and (
         completes or short.unexplained > COMPLETING**2 * long.unexplained
@@ -84,12 +105,28 @@ def _alternate(design: Design, model: np.ndarray, standard: Standard) -> Fit:
         weighted = design.weigh(model)
         choice = choose(weighted, design.plan, standard)
         estimate = Estimate(design, weighted, list(choice.best))
+        if design.functions == 1 and choice.best > before and not _earns_entry(estimate, before):
+            kept = Estimate(design, weighted, list(before))
+            return Fit(kept, choice, rounds, True, (choice.best,))
         attempts.append(Fit(estimate, choice, rounds, choice.best == before))
         if attempts[-1].converged:
             return attempts[-1]
         model = estimate.model
     # The rounds go in a circle, between equations that the data hardly tells apart.
     return min(attempts[-2:], key=lambda attempt: len(attempt.estimate.terms))
+
+
+def _earns_entry(longer: Estimate, before: set[int]) -> bool:
+    """Once in, a noisy term lowers the weights in its own favour, so it is tested on entry."""
+    design = longer.design
+    shorter = Estimate(design, longer.weighted, list(before))
+    if shorter.misfit > NOISE_ALLOWANCE:
+        return True
+    added = [term not in before for term in longer.terms]
+    if (longer.z_scores() < _needed(longer))[added].all():
+        return False
+    settled = Estimate(design, design.weigh(longer.model), longer.terms)
+    return settled.unexplained < 1.5 * shorter.unexplained
 
 
 def finish(found: Fit) -> Fit:
@@ -100,7 +137,7 @@ def finish(found: Fit) -> Fit:
         sharper = sharpen(estimate)
         if design.functions > 1 or len(terms) == 1:
             return replace(found, estimate=sharper)
-        needed = LEAST_Z * np.array([cost(design.plan.fluxes[term]) for term in terms])
+        needed = _needed(estimate)
         significance = np.minimum(_z_scores(estimate, needed), sharper.z_scores()) / needed
         standing = np.minimum(significance, _robustness(estimate))
         standing[[term in design.plan.forced for term in terms]] = np.inf
@@ -110,6 +147,10 @@ def finish(found: Fit) -> Fit:
             found = replace(found, doubted=(frozenset(terms),))
         terms = [term for term in terms if term != terms[standing.argmin()]]
         model = Estimate(design, estimate.weighted, terms).model
+
+
+def _needed(estimate: Estimate) -> np.ndarray:
+    return LEAST_Z * np.array([cost(estimate.design.plan.fluxes[t]) for t in estimate.terms])
 
 
 def _z_scores(estimate: Estimate, needed: np.ndarray) -> np.ndarray:
@@ -133,7 +174,13 @@ def _robustness(estimate: Estimate) -> np.ndarray:
     # Where a shock is not resolved, how it was smeared looks like viscosity or a bent flux.
     if any(patch.has_jumps for patch in design.library.patches):
         breadth[[design.plan.fluxes[term].order > 0 for term in estimate.terms]] = 0
-    return np.asarray(np.maximum(breadth, size))
+    # A solver's error looks like slight terms, of a higher order or not quite fitting.
+    slight = estimate.sizes() / SYSTEMATIC
+    orders = np.array([design.plan.fluxes[term].order for term in estimate.terms])
+    suspect = orders > orders[slight >= 1].max(initial=2)
+    if estimate.misfit > NOISE_ALLOWANCE:
+        suspect |= estimate.shares() < DECISIVE / 4 * estimate.unexplained**0.5
+    return np.asarray(np.minimum(np.maximum(breadth, size), np.where(suspect, slight, np.inf)))
 
 
 def near_ties(found: Fit) -> list[Estimate]:

@@ -1,12 +1,14 @@
 """Coefficients that vary along one dimension, as polynomials of a degree that the data supports."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pdesift.library.weak_form.candidates import Plan
 from pdesift.library.weak_form.system import WeakLibrary
-from pdesift.regression.selection.choice import PER_FUNCTION
+from pdesift.regression.selection.choice import PER_FUNCTION, SIGNIFICANT
 from pdesift.regression.selection.design import Design
-from pdesift.regression.selection.estimate import NOISE_ALLOWANCE, Estimate
+from pdesift.regression.selection.estimate import NOISE_ALLOWANCE, SYSTEMATIC, Estimate
 from pdesift.regression.selection.fitting import Fit, fit
 
 # Polynomials per coefficient. As they grow in number, unpromising terms drop out of the search.
@@ -37,3 +39,23 @@ def _is_better(new: Estimate, old: Estimate) -> bool:
     price = PER_FUNCTION * max(new.misfit, 0.8) * (new_size - old_size)
     # Errors that are not noise give way a little to any extra freedom.
     return gain > max(price / new.weighted.numbers, 0.3 * (new.misfit - NOISE_ALLOWANCE))
+
+
+def seems_to_vary(estimate: Estimate) -> bool:
+    """Whether most of what constant coefficients leave beyond the noise is their slow variation."""
+    design, weighted = estimate.design, estimate.weighted
+    library, excess = design.library, estimate.misfit - 1
+    whole = weighted.power(design.target)
+    if excess < max(3 * (2 / weighted.numbers) ** 0.5, SYSTEMATIC**2 * whole):
+        return False
+    plan, functions = design.plan.only(estimate.terms), LADDER[1]
+    price = (SIGNIFICANT + PER_FUNCTION * functions * len(plan.fluxes)) / weighted.numbers
+    start = np.pad(estimate.model[estimate.terms], [(0, 0), (0, functions - 1)])
+    for axis, dim in enumerate(library.about["dims"]):
+        ends = np.unique([patch.spans[axis] for patch in library.patches])
+        varied = Design(replace(library, varies_along=dim, coordinate=ends), plan, functions)
+        model = Estimate(varied, varied.weigh(start), range(len(plan.fluxes))).model
+        gain = estimate.misfit - weighted.power(varied.residual(model))
+        if gain > max(price, 0.6 * excess, SYSTEMATIC**2 * whole):
+            return True
+    return False

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from pdesift.regression.selection.estimate import NOISE_ALLOWANCE
+from pdesift.regression.selection.estimate import NOISE_ALLOWANCE, SYSTEMATIC
 from pdesift.regression.selection.fitting import Fit
 
-# Sizes here are root mean squares. A misfit up to this share of the left-hand side is put down to
-# the errors of a numerical solver or of the sampling.
-SYSTEMATIC = 0.01
+# Sizes here are root mean squares.
 # No equation is accepted that leaves more than this share unexplained, however noisy the data.
 MOST_UNEXPLAINED = 0.6
 # Nor is one for a field whose strongest modes have less than this many times the noise's power.
@@ -67,6 +65,10 @@ def supported(found: Fit) -> bool:
     if repaired < 0.05 and np.median([patch.colour for patch in library.patches]) > 10:
         kind = "filtered"
     times, share = DOUBT[kind]
-    close = estimate.misfit <= times**2 and estimate.unexplained <= share**2
+    close = (
+        estimate.misfit <= times**2
+        and estimate.unexplained * (1 - 1 / max(estimate.misfit, 1)) <= share**2
+    )
     short = not _is_long(found) or _has_elbow(found)
-    return close and short and on_plateau(found) and has_signal(found)
+    explains = estimate.unexplained <= MOST_UNEXPLAINED**2 and has_signal(found)
+    return close and short and explains and on_plateau(found)
