@@ -9,8 +9,9 @@ from pdesift.library.weak_form.patching import NOISY, with_long_ramps
 from pdesift.library.weak_form.system import WeakLibrary
 from pdesift.regression.selection.correlated import fit_in_correlated_noise
 from pdesift.regression.selection.design import Design
-from pdesift.regression.selection.fitting import Fit, finish, fit, near_ties
+from pdesift.regression.selection.fitting import Fit, fit
 from pdesift.regression.selection.remarks import remarks
+from pdesift.regression.selection.scrutiny import finish, near_ties
 from pdesift.regression.selection.varying import fit_varying, seems_to_vary
 from pdesift.regression.selection.verdict import has_signal, supported, within_noise
 

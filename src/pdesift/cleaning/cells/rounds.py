@@ -42,8 +42,8 @@ def repair_block(
         return np.empty(0, np.intp), np.empty(0, data.dtype)
     flagged, guess, spread = screen(measured, missing)
     spread = spread or 1.0
-    values = np.where(flagged, guess, measured) / spread
-    measured /= spread
+    guess, measured = guess / spread, measured / spread
+    values = np.where(flagged, guess, measured)
     flagged = flagged if holes is None else flagged & ~holes
 
     order, repeated = 2, False
@@ -59,12 +59,20 @@ def repair_block(
         )
         highest = NOISY_ORDER if model.noise > NOISY else SMOOTH_ORDER
         refill(values, cells, model, 0.1 if order >= highest else 1.0)
+        _limit_overshoot(
+            values, cells[np.abs(values.take(cells) - guess.take(cells)) > 0.5], flagged
+        )
         news = np.sum(np.abs(values.take(found) - measured.take(found)) ** 2) / data.size
 
         change = np.abs(values.take(cells) - measured.take(cells))
         doubtful = change * model.sharpness.take(cells) < RELEASE_BELOW
-        released = cells[doubtful | _on_front(values, cells, measured, change)]
-        flagged.reshape(-1)[released] = False
+        doubtful |= _on_front(values, cells, measured, change)
+        flagged.reshape(-1)[cells[doubtful]] = False
+        # Inside a patch the refill is too unsure to clear a cell, which would then anchor it.
+        inside = window_sum(flagged.view(np.uint8), 1).take(cells) > 0.4 * 3**data.ndim
+        released = doubtful & ~inside
+        flagged.reshape(-1)[cells] = ~released
+        released = cells[released]
         values.reshape(-1)[released] = measured.take(released)
 
         repeated = order >= highest
@@ -83,6 +91,19 @@ def _typical_size(values: np.ndarray) -> float:
         if len(sizes) > 1
         else 1.0
     )
+
+
+def _limit_overshoot(values: np.ndarray, cells: np.ndarray, flagged: np.ndarray) -> None:
+    """Keep refills near the range of the good cells in line with them. Beside a jump they ring."""
+    if not len(cells) or np.iscomplexobj(values):
+        return
+    around = neighbours(cells, values.shape, 3).reshape(-1, len(cells))
+    good = ~flagged.take(around)
+    enough = good.mean(axis=0) >= 0.4
+    near, good, cells = values.take(around[:, enough]), good[:, enough], cells[enough]
+    low, high = near.min(0, where=good, initial=np.inf), near.max(0, where=good, initial=-np.inf)
+    room = 0.3 * (high - low)
+    values.reshape(-1)[cells] = np.clip(values.take(cells), low - room, high + room)
 
 
 def _new_outliers(

@@ -93,7 +93,7 @@ class Choice:
                 return
             tied = misfit(subset) <= misfit(self.best) + NEAR_TIE
             limit = CLOSE**2 * self.total
-            if len(subset) <= len(self.best) and subset.isdisjoint(self.best):
+            if subset.isdisjoint(self.best):
                 limit = min(max(limit, CLOSE_TIMES**2 * self.rss), self.total / 4)
             if len(subset) > len(self.best) + 1 or not (tied or self.search.found[subset] < limit):
                 continue

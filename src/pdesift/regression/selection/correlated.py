@@ -7,7 +7,8 @@ import numpy as np
 from pdesift.library.weak_form.system import WeakLibrary
 from pdesift.regression.selection.design import Design
 from pdesift.regression.selection.estimate import Estimate
-from pdesift.regression.selection.fitting import Fit, finish, fit
+from pdesift.regression.selection.fitting import Fit, fit
+from pdesift.regression.selection.scrutiny import finish
 from pdesift.regression.selection.verdict import on_plateau, within_noise
 
 STRONGEST_ROWS = 40

@@ -13,7 +13,7 @@ LEAST_SIGNAL = 4.0
 # The noise is read from the finest scales. Under the signal it can be larger: a little for white
 # noise; more after repair, whose errors sit where the field is steep; and much more if it was
 # filtered. For each kind: how many times larger, and up to which share of the left-hand side.
-DOUBT = {"white": (3.0, 0.2), "repaired": (20.0, 0.1), "filtered": (50.0, 0.33)}
+DOUBT = {"white": [(3, 0.2)], "repaired": [(4, 0.3), (20, 0.1)], "filtered": [(50, 0.33)]}
 # That is believed only if all the other terms together would not divide the misfit by this.
 PLATEAU = 2.0
 # Enough terms fit any smooth field, each gaining a little. So an equation that is long, or that
@@ -64,11 +64,8 @@ def supported(found: Fit) -> bool:
     kind = "repaired" if repaired > 0.005 else "white"
     if repaired < 0.05 and np.median([patch.colour for patch in library.patches]) > 10:
         kind = "filtered"
-    times, share = DOUBT[kind]
-    close = (
-        estimate.misfit <= times**2
-        and estimate.unexplained * (1 - 1 / max(estimate.misfit, 1)) <= share**2
-    )
+    beyond = estimate.unexplained * (1 - 1 / max(estimate.misfit, 1))
+    close = any(estimate.misfit <= times**2 and beyond <= share**2 for times, share in DOUBT[kind])
     short = not _is_long(found) or _has_elbow(found)
     explains = estimate.unexplained <= MOST_UNEXPLAINED**2 and has_signal(found)
     return close and short and explains and on_plateau(found)
