@@ -70,7 +70,8 @@ def follow_up(
             far_better = found.diagnostics["misfit_over_noise"][0] < max(
                 min(misfit, 1.2), misfit / 10
             )
-            if found.diagnostics["within_noise"][0] and far_better:
+            derived = _is_derivative_of(found.equations[0], equation)
+            if found.diagnostics["within_noise"][0] and far_better and not derived:
                 option = " ".join(f"--{key} {value}" for key, value in change.items())
                 terms = ", ".join(map(str, found.equations[0].coefficients))
                 result.notes.append(
@@ -81,10 +82,16 @@ def follow_up(
                 break
 
 
+def _is_derivative_of(other: Equation, attempt: Equation) -> bool:
+    """A first-order equation that nearly fits has a time derivative that fits too, uselessly."""
+    time = attempt.lhs.derivative[0]
+    mixed = any(time in v.derivative for term in other.coefficients for v in term.variables)
+    return other.lhs != attempt.lhs and mixed and (attempt.explained or 0) > 0.8
+
+
 def _other_kinds(equation: Equation, dims: Sequence[str]) -> Iterator[tuple[dict[str, Any], str]]:
     lhs = equation.lhs
-    # A first-order equation that nearly fits has a time derivative that fits too, to no purpose.
-    if len(lhs.derivative) == 1 and (equation.explained or 0) < 0.8:
+    if len(lhs.derivative) == 1:
         yield (
             {"lhs": str(Variable(lhs.name, lhs.derivative * 2))},
             "one of second order in time",

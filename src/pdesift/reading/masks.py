@@ -77,6 +77,6 @@ def zeroed_obstacle(fields: Sequence[np.ndarray], notes: list[str]) -> np.ndarra
     if not rim.any() or all(np.median(s[rim]) < STEEP_RIM * s[~zero].mean() for s in sizes):
         return None
     notes.append(
-        f"Masked {region.sum()} of the {region.size} positions, which are nearly always exactly zero."
+        f"Masked {region.sum()} of the {region.size} positions that are nearly always zero."
     )
     return region[None]

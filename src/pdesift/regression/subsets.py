@@ -61,7 +61,10 @@ def _fit(library: WeakLibrary, plan: Plan) -> Fit:
     noisy = max(library.about["noise_level"].values()) > NOISY
     if noisy and has_signal(found) and not within_noise(found):
         again = finish(fit(Design(with_long_ramps(library), plan)))
-        return again if within_noise(again) else found
+        # Less data is easier to fit, so the equation must also hold for what the ramps gave up.
+        design, model = found.estimate.design, again.estimate.model
+        if within_noise(again) and design.weigh(model).power(design.residual(model)) < 1.5:
+            return again
     return found
 
 

@@ -79,7 +79,10 @@ def repair_block(
         if repeated and news <= SETTLED + 0.01 * model.noise**2:
             break
         order += not repeated
+    # No refill follows, so a cell inside a patch can now be cleared too.
     cells = np.flatnonzero(flagged)
+    change = np.abs(values.take(cells) - measured.take(cells))
+    cells = cells[~(change * model.sharpness.take(cells) < RELEASE_BELOW)]
     return cells, values.take(cells).astype(data.dtype) * (spread * size) + centre
 
 

@@ -108,7 +108,7 @@ def _even_blocks(box: Box, coordinates: Sequence[np.ndarray]) -> list[Box]:
 
 
 def _evenly(values: np.ndarray, coordinates: Sequence[np.ndarray]) -> tuple[np.ndarray, float]:
-    """The field on an even grid, and its noise's power if resampling hides that from the spectrum."""
+    """The field on an even grid, and its noise's power if resampling hides that."""
     uneven = [axis for axis, coordinate in enumerate(coordinates) if not is_even(coordinate)]
     if not uneven:
         return values, 0.0

@@ -1,6 +1,7 @@
 """The weak-form library in memory, and as a dataset that a netCDF file can hold."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise
@@ -71,7 +72,7 @@ class WeakLibrary:
         return WeakLibrary(plans, patches, columns, coordinate=coordinate, **layout)
 
 
-def fluxes(plans: list[Plan]) -> list[Flux]:
+def fluxes(plans: Sequence[Plan]) -> list[Flux]:
     """Every column that the equations need, once."""
     return list(dict.fromkeys(flux for plan in plans for flux in (plan.target, *plan.fluxes)))
 

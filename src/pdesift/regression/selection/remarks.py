@@ -17,7 +17,8 @@ def remarks(found: Fit, equation: Equation) -> list[str]:
     if not equation.fits:
         if (noisy and left > MOST_UNEXPLAINED) or not has_signal(found):
             return [
-                f"{lhs} does not stand clear of the noise: the field must change more in time, or be cleaner."
+                f"{lhs} does not stand clear of the noise: the field must change more in "
+                "time, or be cleaner."
             ]
         several = (
             " Or the runs may follow different equations."
