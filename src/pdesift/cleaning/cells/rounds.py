@@ -1,9 +1,8 @@
 """Repair one block of a field: flag, refill and release cells, at rising orders of smoothness."""
 
-from math import prod
-
 import numpy as np
 
+from pdesift.cleaning.cells.fronts import limit_overshoot, on_front
 from pdesift.cleaning.cells.refill import refill
 from pdesift.cleaning.cells.screen import only_noise, screen
 from pdesift.cleaning.cells.smoothness import Smoothness
@@ -13,8 +12,6 @@ from pdesift.core.arrays import middle, neighbours, sample, window_sum
 # Pure noise gives a surprise with a standard deviation of about 1.7.
 FLAG_ABOVE = 7.0
 RELEASE_BELOW = 5.0
-# The least jump, as a share of the field's spread, that counts as a front.
-FRONT_JUMP = 0.2
 # Rounds go on until what they newly find is this small a share of the field's energy.
 SETTLED = 1e-8
 MAX_ROUNDS = 10
@@ -59,21 +56,12 @@ def repair_block(
         )
         highest = NOISY_ORDER if model.noise > NOISY else SMOOTH_ORDER
         refill(values, cells, model, 0.1 if order >= highest else 1.0)
-        _limit_overshoot(
+        limit_overshoot(
             values, cells[np.abs(values.take(cells) - guess.take(cells)) > 0.5], flagged
         )
         news = np.sum(np.abs(values.take(found) - measured.take(found)) ** 2) / data.size
 
-        change = np.abs(values.take(cells) - measured.take(cells))
-        doubtful = change * model.sharpness.take(cells) < RELEASE_BELOW
-        doubtful |= _on_front(values, cells, measured, change)
-        flagged.reshape(-1)[cells[doubtful]] = False
-        # Inside a patch the refill is too unsure to clear a cell, which would then anchor it.
-        inside = window_sum(flagged.view(np.uint8), 1).take(cells) > 0.4 * 3**data.ndim
-        released = doubtful & ~inside
-        flagged.reshape(-1)[cells] = ~released
-        released = cells[released]
-        values.reshape(-1)[released] = measured.take(released)
+        _release(values, measured, cells, flagged, model)
 
         repeated = order >= highest
         if repeated and news <= SETTLED + 0.01 * model.noise**2:
@@ -89,24 +77,9 @@ def repair_block(
 def _typical_size(values: np.ndarray) -> float:
     """The median size, leaving out the tails of a localised field, which can be ever so small."""
     sizes = np.sort(np.abs(values[values != 0]))
-    return (
-        float(max(sizes[len(sizes) // 2], 1e-6 * sizes[-len(sizes) // 50 - 1]))
-        if len(sizes) > 1
-        else 1.0
-    )
-
-
-def _limit_overshoot(values: np.ndarray, cells: np.ndarray, flagged: np.ndarray) -> None:
-    """Keep refills near the range of the good cells in line with them. Beside a jump they ring."""
-    if not len(cells) or np.iscomplexobj(values):
-        return
-    around = neighbours(cells, values.shape, 3).reshape(-1, len(cells))
-    good = ~flagged.take(around)
-    enough = good.mean(axis=0) >= 0.4
-    near, good, cells = values.take(around[:, enough]), good[:, enough], cells[enough]
-    low, high = near.min(0, where=good, initial=np.inf), near.max(0, where=good, initial=-np.inf)
-    room = 0.3 * (high - low)
-    values.reshape(-1)[cells] = np.clip(values.take(cells), low - room, high + room)
+    if len(sizes) < 2:
+        return 1.0
+    return float(max(sizes[len(sizes) // 2], 1e-6 * sizes[-len(sizes) // 50 - 1]))
 
 
 def _new_outliers(
@@ -123,22 +96,24 @@ def _new_outliers(
     heights = np.zeros(values.size, np.float32)
     heights[cells] = height
     keep = height >= 0.8 * heights.take(neighbours(cells, values.shape, 1)).max(axis=(0, 1))
-    return cells[keep & ~_on_front(values, cells, values, miss)]
+    return cells[keep & ~on_front(values, cells, values, miss)]
 
 
-def _on_front(
-    values: np.ndarray, cells: np.ndarray, own: np.ndarray, miss: np.ndarray
-) -> np.ndarray:
-    """Which cells lie on an abrupt step, between its two levels. Smoothness cannot judge them."""
-    jumps = np.zeros(len(cells), np.float32)
-    for axis in range(values.ndim):
-        stride = prod(values.shape[axis + 1 :])
-        across = values.take(cells + stride, mode="clip") - values.take(cells - stride, mode="clip")
-        np.maximum(jumps, np.abs(across), out=jumps)
-    result = (jumps > FRONT_JUMP) & (miss > FRONT_JUMP / 10) & (miss < jumps)
-    far_before, before, after, far_after = values.take(neighbours(cells[result], values.shape, 2))
-    own, jump = own.take(cells[result]), np.abs(after - before)
-    step = (jump > FRONT_JUMP) & (np.abs(far_after - far_before - (after - before)) < 0.3 * jump)
-    detour = np.abs(own - before) + np.abs(own - after) - jump
-    result[result] = step.any(axis=0) & (detour.max(axis=0) < 0.3 * miss[result])
-    return result
+def _release(
+    values: np.ndarray,
+    measured: np.ndarray,
+    cells: np.ndarray,
+    flagged: np.ndarray,
+    model: Smoothness,
+) -> None:
+    """Give back their measurements to the refilled cells that turn out to be right."""
+    change = np.abs(values.take(cells) - measured.take(cells))
+    doubtful = change * model.sharpness.take(cells) < RELEASE_BELOW
+    doubtful |= on_front(values, cells, measured, change)
+    flagged.reshape(-1)[cells[doubtful]] = False
+    # Inside a patch the refill is too unsure to clear a cell, which would then anchor it.
+    inside = window_sum(flagged.view(np.uint8), 1).take(cells) > 0.4 * 3**values.ndim
+    released = doubtful & ~inside
+    flagged.reshape(-1)[cells] = ~released
+    released = cells[released]
+    values.reshape(-1)[released] = measured.take(released)
