@@ -96,3 +96,10 @@ def test_units_origin_and_axis_order_change_only_the_units(powers, origin, swap)
 def test_a_term_that_is_undefined_is_refused():
     with pytest.raises(pdesift.InputError, match=r"log\(u\) is undefined"):
         pdesift.discover(SMALL, extra=["log(u)"])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_with_half_the_cells_wrong_it_is_right_or_says_so(seed):
+    data = with_outliers(field(burgers), size=10, share=0.5, seed=seed)
+    result = run_trial(data.to_dataset(), Search(), "sift")
+    assert result.status == "no_equation" or set(coefficients(result.equations[0])) == set(BURGERS)

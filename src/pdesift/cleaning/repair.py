@@ -7,6 +7,7 @@ import xarray as xr
 
 from pdesift.cleaning.cells.gaps import dead_lines, find_holes
 from pdesift.cleaning.cells.rounds import repair_block
+from pdesift.core.arrays import sample
 from pdesift.core.progress import track
 from pdesift.core.runs import dims, names
 from pdesift.core.tiles import split, tile_counts, whole
@@ -42,9 +43,11 @@ def _repair(run: xr.Dataset, variables: Sequence[str]) -> xr.Dataset:
                 values = values.copy()
                 np.moveaxis(values, axis, 0)[dead] = np.nan
                 remarks.append(_dead_note(name, axes[axis], coordinates[axis], dead))
+        known = ~np.isnan(sample(values))
         values, mask = repair_field(values, coordinates)
+        outliers = float(sample(mask)[known].sum() / max(known.sum(), 1))
         changed[name] = xr.Variable(axes, values, variable.attrs)
-        attrs = {"role": "diagnostic", "note": " ".join(remarks)}
+        attrs = {"role": "diagnostic", "note": " ".join(remarks), "outlier_share": outliers}
         changed[f"{name}_repaired"] = xr.Variable(axes, mask, attrs)
     return run.assign(changed)
 

@@ -51,9 +51,13 @@ def build(runs: Sequence[xr.Dataset], search: Search) -> xr.Dataset:
         np.unique(np.concatenate([run[varying] for run in runs])) if varying else np.empty(0)
     )
     about = _about(runs, variances)
-    return WeakLibrary(
-        plans, patches, matrix, varying, coordinate, about, len(runs) > 1
-    ).to_dataset()
+    outliers = max(
+        v.attrs.get("outlier_share", 0.0) for run in runs for v in run.variables.values()
+    )
+    library = WeakLibrary(
+        plans, patches, matrix, varying, coordinate, about, len(runs) > 1, float(outliers)
+    )
+    return library.to_dataset()
 
 
 def _about(runs: Sequence[xr.Dataset], variances: dict[str, float]) -> dict:

@@ -27,6 +27,7 @@ class WeakLibrary:
     # Passed on to the result: `fields`, `dims`, `notes`, `noise_level` and `repaired_share`.
     about: dict[str, Any]
     several_runs: bool
+    outlier_share: float  # the largest of any field
 
     def by_patch(self, rows: np.ndarray) -> list[np.ndarray]:
         ends = list(accumulate(patch.modes.shape[1] for patch in self.patches))
@@ -50,8 +51,8 @@ class WeakLibrary:
                 variables[f"patch{index}_levels{number}"] = (("power_and_noise", row), levels)
             axes = [[axis.length, axis.ramp, axis.smoothness] for axis in patch.axes]
             patches.append([patch.spans, axes, patch.variance, patch.colour, patch.has_jumps])
-        plain = {name: getattr(self, name) for name in ("varies_along", "about", "several_runs")}
-        layout = {"patches": patches, **plain}
+        plain = ("varies_along", "about", "several_runs", "outlier_share")
+        layout = {"patches": patches} | {name: getattr(self, name) for name in plain}
         attrs = {"layout": json.dumps(layout), "plans": _write_plans(tuple(self.plans))}
         return xr.Dataset(variables, attrs=attrs)
 

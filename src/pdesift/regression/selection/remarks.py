@@ -3,7 +3,7 @@
 from pdesift.core.result import Equation
 from pdesift.regression.selection.estimate import NOISE_ALLOWANCE
 from pdesift.regression.selection.fitting import Fit
-from pdesift.regression.selection.verdict import MOST_UNEXPLAINED, has_signal
+from pdesift.regression.selection.verdict import MOST_UNEXPLAINED, has_signal, overwhelmed
 
 # A misfit beyond the noise is worth a mention from this share of the left-hand side.
 NOTICEABLE = 0.005
@@ -14,6 +14,10 @@ def remarks(found: Fit, equation: Equation) -> list[str]:
     left, times = estimate.unexplained**0.5, float(f"{estimate.misfit**0.5:.2g}")
     miss = f"by {left:.1%}, which is {times:g} times what the noise explains"
     noisy = estimate.misfit < NOISE_ALLOWANCE
+    if overwhelmed(found):
+        return [
+            f"Too many cells are outliers to trust an equation for {lhs}: mark known ones as NaN."
+        ]
     if not equation.fits:
         if (noisy and left > MOST_UNEXPLAINED) or not has_signal(found):
             return [

@@ -10,6 +10,8 @@ from pdesift.regression.selection.fitting import Fit
 MOST_UNEXPLAINED = 0.6
 # Nor is one for a field whose strongest modes have less than this many times the noise's power.
 LEAST_SIGNAL = 4.0
+# Past this share of outliers the repair misses some, and only a near-exact fit is believed.
+MOST_OUTLIERS = 0.35
 # The noise is read from the finest scales. Under the signal it can be larger: a little for white
 # noise; more after repair, whose errors sit where the field is steep; and much more if it was
 # filtered. For each kind: how many times larger, and up to which share of the left-hand side.
@@ -56,7 +58,15 @@ def on_plateau(found: Fit) -> bool:
     return found.choice.rss <= PLATEAU**2 * found.choice.least_rss
 
 
+def overwhelmed(found: Fit) -> bool:
+    """Whether so many cells were outliers that those still left could be what the terms fit."""
+    many = found.estimate.design.library.outlier_share > MOST_OUTLIERS
+    return many and found.estimate.unexplained > SYSTEMATIC**2
+
+
 def supported(found: Fit) -> bool:
+    if overwhelmed(found):
+        return False
     if within_noise(found):
         return True
     estimate, library = found.estimate, found.estimate.design.library
