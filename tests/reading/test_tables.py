@@ -206,3 +206,12 @@ SCATTERED = pd.DataFrame(np.random.default_rng(0).random((400, 3)), columns=list
 def test_bad_tables_are_refused(table, message, run_of):
     with pytest.raises(InputError, match=message):
         run_of(table)
+
+
+def test_a_large_shuffled_table_with_an_unusual_axis_name(tmp_path):
+    t, depth = np.arange(12.0), np.linspace(0, 1, 5000)
+    values = np.random.default_rng(0).normal(size=(len(t), len(depth)))
+    columns = [np.repeat(t, len(depth)), np.tile(depth, len(t)), values.ravel()]
+    rows = np.random.default_rng(1).permutation(np.rec.fromarrays(columns, names="t,sigma,u"))
+    np.save(tmp_path / "table.npy", rows)
+    assert np.array_equal(read(tmp_path / "table.npy").u.transpose("t", "sigma"), values)

@@ -14,6 +14,7 @@ from pdesift.reading.notes import listed
 
 # Rows must fill at least this share of the grid that their coordinates span.
 MIN_FILL = 0.1
+SAMPLE = 10_000
 _COUNTERS = {"unnamed", "index", "idx", "id", "row", "frame", "step", "i", "j", "k"}
 
 
@@ -30,6 +31,7 @@ def from_columns(
         name: _levels(column.values)
         for name, column in columns.items()
         if name not in fields and column.dtype.kind in "iufmM"
+        if name in (time, *(dims or ())) or _may_be_axis(name, column)
     }
     if time is not None and time != "t" and time not in levels:
         raise InputError(f"There is no column {time!r}: choose --time from {listed(levels)}.")
@@ -64,6 +66,21 @@ def from_columns(
 def column_names(leading: Sequence[str], count: int) -> list[str]:
     """Names for the columns of a table without a header: `leading`, then u, v, w, u4..."""
     return [*leading, *"uvw", *(f"u{number}" for number in range(4, count + 1))][:count]
+
+
+def _may_be_axis(name: str, column: xr.Variable) -> bool:
+    """Spares a long column of measurements the hashing, which outgrows the processor's cache."""
+    if (
+        column.size < 4 * SAMPLE
+        or naming.is_space(name)
+        or naming.time_rank(name)
+        or is_temporal(column)
+    ):
+        return True
+    rows = np.random.default_rng(0).choice(column.size, SAMPLE, replace=False)
+    repeats = SAMPLE - len(pd.unique(column.values[rows]))
+    # A coordinate recurs many times, which gives several times this many repeats.
+    return repeats >= int(SAMPLE**2 / column.size)
 
 
 def _levels(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -134,7 +151,9 @@ def _check_unique(
 
 def is_counter(name: str, values: np.ndarray) -> bool:
     """Whether a column only numbers the rows or the frames."""
-    if values.dtype.kind == "c" or np.any(values[np.isfinite(values)] % 1):
+    if values.dtype.kind == "c" or any(
+        np.any(v[np.isfinite(v)] % 1) for v in (values[:SAMPLE], values)
+    ):
         return False
     return bool(_COUNTERS.intersection(naming.words(name)[-1:])) or (
         len(values) > 2 and bool(np.all(np.diff(values.astype(float)) == 1))

@@ -17,7 +17,7 @@ PER_FUNCTION = 3.0
 # Sets whose misfit is within this many terms' worth of the best are near ties.
 NEAR_TIE = 0.7
 # Sets may tie once they are weighted by their own noise, if they miss by less than this share of
-# the left-hand side, or share no term with the best and miss by less than so many times as much.
+# the left-hand side, or by less than so many times as much as a best set of one term.
 CLOSE = 0.05
 CLOSE_TIMES = 8.0
 # If all terms together leave less than this share of the noise, much of it was unresolved signal.
@@ -93,7 +93,7 @@ class Choice:
                 return
             tied = misfit(subset) <= misfit(self.best) + NEAR_TIE
             limit = CLOSE**2 * self.total
-            if subset.isdisjoint(self.best):
+            if len(self.best) == 1 and subset.isdisjoint(self.best):
                 limit = min(max(limit, CLOSE_TIMES**2 * self.rss), self.total / 4)
             if len(subset) > len(self.best) + 1 or not (tied or self.search.found[subset] < limit):
                 continue
