@@ -103,3 +103,9 @@ def test_with_half_the_cells_wrong_it_is_right_or_says_so(seed):
     data = with_outliers(field(burgers), size=10, share=0.5, seed=seed)
     result = run_trial(data.to_dataset(), Search(), "sift")
     assert result.status == "no_equation" or set(coefficients(result.equations[0])) == set(BURGERS)
+
+
+def test_the_fit_drops_at_the_true_size_and_then_levels_off():
+    curve = pdesift.discover(with_noise(field(burgers), 0.002)).equations[0].residual_by_size
+    assert curve[1] > 10 * curve[2]
+    assert 0.7 * curve[2] < curve[5] <= curve[2]

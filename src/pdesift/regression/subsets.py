@@ -69,12 +69,8 @@ def _fit(library: WeakLibrary, plan: Plan) -> Fit:
 
 
 def _equation(found: Fit, fits: bool) -> Equation:
-    estimate, choice = found.estimate, found.choice
-    equation = estimate.equation(errors=True)
-    equation.fits = fits
-    equation.residual_by_size = {
-        len(s): (choice.search.found[s] / choice.total) ** 0.5 for s in choice.leaders()
-    }
+    equation = found.estimate.equation(errors=True)
+    equation.fits, equation.residual_by_size = fits, found.choice.residual_by_size()
     if equation.fits:
         equation.alternatives = [tie.equation(errors=False) for tie in near_ties(found)]
     return equation

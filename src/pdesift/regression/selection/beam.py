@@ -37,9 +37,7 @@ class SubsetSearch:
 
     def grow(self, width: int, least_rss: float, beyond: int) -> None:
         """Add terms until more cannot pay, and `beyond` that for near ties. Then prune back."""
-        blocks, targets = self.blocks[None], self.target[None]
-        for term in self.forced:
-            blocks, targets = _project_out(blocks, targets, np.array([term]))
+        blocks, targets = self._without(self.forced)
         beam, spent = [self.forced], np.array([self.costs[list(self.forced)].sum()])
         rss = _energy(targets)
         if self.forced:
@@ -78,6 +76,25 @@ class SubsetSearch:
                 basis = np.vstack([basis, vector / norm])
                 kept.add(term)
         self._prune(frozenset(kept))
+
+    def beyond(self, subset: Subset, count: int) -> dict[int, float]:
+        """The residual by size as the most useful terms join a set, whether they pay or not."""
+        blocks, targets = self._without(subset)
+        taken, rss = list(subset), {}
+        for _ in range(min(count, len(self.costs) - len(subset))):
+            gains = _gains(blocks, targets)[0]
+            gains[taken] = -1
+            taken.append(int(gains.argmax()))
+            blocks, targets = _project_out(blocks, targets, np.array(taken[-1:]))
+            rss[len(taken)] = float(_energy(targets)[0])
+        return rss
+
+    def _without(self, subset: Subset) -> tuple[np.ndarray, np.ndarray]:
+        """A beam of one: the blocks and the target, less what these terms explain."""
+        blocks, targets = self.blocks[None], self.target[None]
+        for term in subset:
+            blocks, targets = _project_out(blocks, targets, np.array([term]))
+        return blocks, targets
 
     def best(self) -> Subset:
         return min(self.scores, key=self.scores.__getitem__)

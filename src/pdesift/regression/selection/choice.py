@@ -72,6 +72,13 @@ class Choice:
                 leaders.append(subset)
         return leaders
 
+    def residual_by_size(self) -> dict[int, float]:
+        """As a share of the left-hand side, to a few terms past the best."""
+        rss = self.search.beyond(self.best, 3)
+        for subset in self.leaders():
+            rss[len(subset)] = min(self.search.found[subset], rss.get(len(subset), np.inf))
+        return {size: (rss[size] / self.total) ** 0.5 for size in sorted(rss)}
+
     def ranking(self) -> list[int]:
         """All terms that the search met, the most promising first."""
         subsets = (self.best, *self.leaders(), *self.search.by_score())
