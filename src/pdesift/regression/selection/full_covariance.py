@@ -10,7 +10,7 @@ import numpy as np
 
 from pdesift.regression.selection.estimate import NOISE_ALLOWANCE, Estimate
 
-# With more rows the ramps matter little, and the step would only cost time.
+# With more rows the step still lowers the error, but can double the time of a discovery.
 MAX_ROWS = 500
 # Added to C, whose diagonal is 1, for the noise that it leaves out.
 RIDGE = 0.04
