@@ -3,9 +3,9 @@
 import pandas as pd
 from _job import job
 
-from pdesift.core.storage import atomic
+from pdesift.core.storage import write_text
 from pdesift.studies.benchmarks.tables import page
 
-with job(snakemake), atomic(snakemake.output[0]) as draft:
+with job(snakemake):
     parts = {name: pd.concat(map(pd.read_csv, paths)) for name, paths in snakemake.input.items()}
-    draft.write_text(page(parts), encoding="utf-8")
+    write_text(page(parts), snakemake.output[0])

@@ -3,16 +3,16 @@
 from _job import job
 from _published import read_published
 
-from pdesift.core.storage import atomic
+from pdesift.core.storage import write_text
 from pdesift.models._base import load_model
 from pdesift.showing.supplement.examples import coefficient_table
 from pdesift.studies.supplement.records import read_records
 
-with job(snakemake), atomic(snakemake.output[0]) as draft:
+with job(snakemake):
     page = coefficient_table(
         int(snakemake.wildcards.number),
         read_records(snakemake.input.records),
         read_published(snakemake.input.published),
         load_model(**snakemake.params.model),
     )
-    draft.write_text(page, encoding="utf-8")
+    write_text(page, snakemake.output[0])

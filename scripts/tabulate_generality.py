@@ -3,13 +3,13 @@
 from _job import job
 from pandas import concat, read_csv
 
-from pdesift.core.storage import atomic
+from pdesift.core.storage import write_text
 from pdesift.showing.scores import error_digits
 from pdesift.showing.tables import markdown_table
 from pdesift.studies.generality import summary
 from pdesift.studies.scores import write_table
 
-with job(snakemake), atomic(snakemake.output.table) as draft:
+with job(snakemake):
     scores = concat(map(read_csv, snakemake.input))
     write_table(scores, snakemake.output.scores)
     tables = [
@@ -19,4 +19,4 @@ with job(snakemake), atomic(snakemake.output.table) as draft:
         )
         for by in ("damage", "model")
     ]
-    draft.write_text("\n".join(["# sift on further equations\n", *tables]), encoding="utf-8")
+    write_text("\n".join(["# sift on further equations\n", *tables]), snakemake.output.table)

@@ -3,11 +3,11 @@
 from _job import job
 from pandas import read_csv
 
-from pdesift.core.storage import atomic
+from pdesift.core.storage import write_text
 from pdesift.showing.paper_tables import paper_table
 
-with job(snakemake), atomic(snakemake.output[0]) as draft:
+with job(snakemake):
     scores = read_csv(snakemake.input.scores)
     published = read_csv(snakemake.input.published, comment="#")
     page = paper_table(int(snakemake.wildcards.table), scores, published, snakemake.params.titles)
-    draft.write_text(page, encoding="utf-8")
+    write_text(page, snakemake.output[0])

@@ -3,13 +3,13 @@
 from _job import job
 from _published import read_published
 
-from pdesift.core.storage import atomic
+from pdesift.core.storage import write_text
 from pdesift.models._base import load_model
 from pdesift.showing.supplement.pages import study_page
 from pdesift.studies.supplement.records import read_records
 
-with job(snakemake), atomic(snakemake.output[0]) as draft:
+with job(snakemake):
     models = {name: load_model(**model) for name, model in snakemake.params.models.items()}
     records = read_records(snakemake.input.records)
     page = study_page(records, read_published(snakemake.input.published), models)
-    draft.write_text(page, encoding="utf-8")
+    write_text(page, snakemake.output[0])

@@ -178,6 +178,5 @@ def as_list(names: str | Sequence[str] | None) -> Sequence[str] | None:
 
 def _saved(text: str, path: PathLike | None) -> str:
     if path is not None:
-        with storage.atomic(path) as draft:
-            draft.write_text(text + "\n", encoding="utf-8")
+        storage.write_text(text + "\n", path)
     return text

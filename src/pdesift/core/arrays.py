@@ -6,6 +6,8 @@ from math import prod
 
 import numpy as np
 
+NORMAL_MEDIAN = 0.6745  # the median of |N(0, 1)|
+
 
 def part(values: np.ndarray, axis: int, start: int | None, stop: int | None = None) -> np.ndarray:
     """The view `values[start:stop]` along an axis."""

@@ -36,9 +36,13 @@ def read(path: PathLike) -> xr.Dataset:
     return xr.load_dataset(path, engine="netcdf4", auto_complex=True, decode_timedelta=False)
 
 
-def write_result(result: Result, path: PathLike) -> None:
+def write_text(text: str, path: PathLike) -> None:
     with atomic(path) as draft:
-        draft.write_text(json.dumps(result.to_dict(), allow_nan=False), encoding="utf-8")
+        draft.write_text(text, encoding="utf-8")
+
+
+def write_result(result: Result, path: PathLike) -> None:
+    write_text(json.dumps(result.to_dict(), allow_nan=False), path)
 
 
 def read_result(path: PathLike) -> Result:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from pdesift.cleaning.cells.islands import find_islands
-from pdesift.cleaning.cells.stencil import NORMAL_MEDIAN, Stencil
-from pdesift.core.arrays import middle, neighbours, part, sample, window_sum
+from pdesift.cleaning.cells.stencil import Stencil
+from pdesift.core.arrays import NORMAL_MEDIAN, middle, neighbours, part, sample, window_sum
 
 # Departures below this share of the field's spread are left to the finer rounds.
 GROSS = 0.05

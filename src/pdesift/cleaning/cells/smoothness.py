@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pdesift.cleaning.cells.stencil import NORMAL_MEDIAN, Stencil
-from pdesift.core.arrays import middle, part, scattered, window_sum
+from pdesift.cleaning.cells.stencil import Stencil
+from pdesift.core.arrays import NORMAL_MEDIAN, middle, part, scattered, window_sum
 
 # The rounding of single precision, as a share of the field's spread.
 PRECISION = 1e-7

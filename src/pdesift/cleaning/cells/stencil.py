@@ -8,8 +8,6 @@ import numpy as np
 from pdesift.core.arrays import along, part
 from pdesift.core.runs import is_even
 
-NORMAL_MEDIAN = 0.6745  # the median of |N(0, 1)|
-
 
 class Stencil:
     """The divided difference of a given order, along one axis of a grid.

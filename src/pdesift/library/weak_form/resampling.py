@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from pdesift.core.arrays import apply, middle, sample, scattered, window_sum
+from pdesift.core.arrays import NORMAL_MEDIAN, apply, middle, sample, scattered, window_sum
 
 DEGREE = 7
 MIN_POINTS = 64
@@ -98,7 +98,7 @@ def make_even(
 def noise_variance(values: np.ndarray, axis: int, coordinate: np.ndarray) -> float:
     """From what a spline with half as many coefficients as points leaves over."""
     fitted = _fit(values, axis, *_spline(coordinate, _sites(coordinate, 0.5), coordinate))
-    return 2 * (middle(np.abs(sample(values) - sample(fitted))) / 0.6745) ** 2
+    return 2 * (middle(np.abs(sample(values) - sample(fitted))) / NORMAL_MEDIAN) ** 2
 
 
 def _sites(coordinate: np.ndarray, share: float) -> np.ndarray:

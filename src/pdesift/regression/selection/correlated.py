@@ -17,7 +17,7 @@ ABOVE = 3.0
 # Gaussian noise has a kurtosis of 3. A missing term acts where the field is active, and has more.
 MAX_KURTOSIS = 4.5
 ROUNDS = 3
-MOST_UNEXPLAINED = 0.33
+LARGEST_NOISE_SHARE = 0.33
 
 
 def fit_in_correlated_noise(estimate: Estimate) -> tuple[Fit, float] | None:
@@ -41,7 +41,7 @@ def fit_in_correlated_noise(estimate: Estimate) -> tuple[Fit, float] | None:
         noisier = _with_noise(library, power >= ABOVE * level * 0.999, np.maximum(level / noise, 1))
         found = finish(fit(Design(noisier, design.plan)))
         model = found.estimate.model
-    good = found.estimate.unexplained <= MOST_UNEXPLAINED**2 and on_plateau(found)
+    good = found.estimate.unexplained <= LARGEST_NOISE_SHARE**2 and on_plateau(found)
     if not (good and within_noise(found) and _looks_like_noise(found.estimate)):
         return None
     return found, float(np.minimum(power, level).sum() / power.sum()) ** 0.5

@@ -29,13 +29,16 @@ def has_signal(found: Fit) -> bool:
     return found.estimate.design.signal >= LEAST_SIGNAL
 
 
+def _explains_signal(found: Fit) -> bool:
+    return found.estimate.unexplained <= MOST_UNEXPLAINED**2 and has_signal(found)
+
+
 def within_noise(found: Fit) -> bool:
     estimate = found.estimate
     beyond = estimate.unexplained * (1 - NOISE_ALLOWANCE / max(estimate.misfit, 1e-300))
     if (_is_long(found) or (beyond > 0 and not on_plateau(found))) and not _has_elbow(found):
         return False
-    explains = estimate.unexplained <= MOST_UNEXPLAINED**2
-    return beyond <= SYSTEMATIC**2 and explains and has_signal(found)
+    return beyond <= SYSTEMATIC**2 and _explains_signal(found)
 
 
 def _is_long(found: Fit) -> bool:
@@ -77,5 +80,4 @@ def supported(found: Fit) -> bool:
     beyond = estimate.unexplained * (1 - 1 / max(estimate.misfit, 1))
     close = any(estimate.misfit <= times**2 and beyond <= share**2 for times, share in DOUBT[kind])
     short = not _is_long(found) or _has_elbow(found)
-    explains = estimate.unexplained <= MOST_UNEXPLAINED**2 and has_signal(found)
-    return close and short and explains and on_plateau(found)
+    return close and short and _explains_signal(found) and on_plateau(found)

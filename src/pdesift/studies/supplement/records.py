@@ -9,7 +9,7 @@ import pandas as pd
 
 from pdesift.core.errors import InputError
 from pdesift.core.result import Result
-from pdesift.core.storage import PathLike, atomic
+from pdesift.core.storage import PathLike, write_text
 from pdesift.judging.scoring import score
 from pdesift.models._base import Model, Table
 from pdesift.showing.notation import TEXT
@@ -42,8 +42,7 @@ def scored(
 
 
 def write_records(records: Iterable[Record], path: PathLike) -> None:
-    with atomic(path) as draft:
-        draft.write_text(json.dumps(list(records)), encoding="utf-8")
+    write_text(json.dumps(list(records)), path)
 
 
 def read_records(paths: Iterable[PathLike]) -> pd.DataFrame:
