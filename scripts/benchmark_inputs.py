@@ -4,7 +4,7 @@ from pathlib import Path
 
 from _job import job
 
-from pdesift.studies.benchmarks.scaling import write_inputs
+from workflow.lib.benchmarks.scaling import write_inputs
 
 with job(snakemake):
     write_inputs(Path(snakemake.output[0]), snakemake.params.fields, snakemake.params.points)

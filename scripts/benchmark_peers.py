@@ -4,8 +4,8 @@ import pandas as pd
 from _job import job
 
 from pdesift.core.storage import read
-from pdesift.studies.benchmarks.peers import compare
-from pdesift.studies.scores import write_table
+from workflow.lib.benchmarks.peers import compare
+from workflow.lib.studies.scores import write_table
 
 with job(snakemake):
     runs = {model: read(path) for model, path in snakemake.input.items()}

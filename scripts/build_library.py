@@ -1,12 +1,14 @@
 """Build the library of cleaned runs, with the stored outliers in their time derivative, if any."""
 
+from dataclasses import asdict
+
 from _job import job
 from _runs import read_runs
 
 from pdesift.core.search import Search
 from pdesift.core.storage import read, record, recorded, write
-from pdesift.library.stage import build_library
-from pdesift.studies.rates import split_rate_outliers, with_corrupted_rates
+from pdesift.stages import STAGES, build_library
+from workflow.lib.studies.rates import split_rate_outliers, with_corrupted_rates
 
 with job(snakemake) as clock:
     stage = snakemake.params.stage
@@ -15,5 +17,8 @@ with job(snakemake) as clock:
     if path := snakemake.input.get("outliers"):
         _, outliers = split_rate_outliers(read(path))
         runs = [with_corrupted_rates(runs[0], outliers, stage["options"])]
-    library = build_library(runs, Search(**stage["search"]), **stage["options"])
+    search, options = Search(**stage["search"]), STAGES["library"].settings(stage["options"])
+    library = build_library(runs, search, **options).to_dataset()
+    settings = recorded(runs[0], "settings") | {"library": options, "search": asdict(search)}
+    library = record(library, "settings", **settings)
     write(record(library, "cpu_seconds", **cleaning, library=clock()), snakemake.output[0])

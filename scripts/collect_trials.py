@@ -2,8 +2,8 @@
 
 from _job import job
 
-from pdesift.studies.scores import write_table
-from pdesift.studies.supplement.records import read_records
+from workflow.lib.studies.scores import write_table
+from workflow.lib.studies.supplement.records import read_records
 
 with job(snakemake):
     write_table(read_records(snakemake.input).drop(columns="result"), snakemake.output[0])

@@ -3,7 +3,7 @@
 from _job import job
 
 from pdesift.core.storage import read, write
-from pdesift.simulation.corruption import corrupt
+from pdesift.dynamics.simulation.corruption import corrupt
 
 with job(snakemake):
     run, seed = read(snakemake.input[0]), int(snakemake.wildcards.seed)

@@ -3,11 +3,11 @@
 from _job import job
 from _runs import read_runs, write_runs
 
-from pdesift.cleaning.stage import denoise
 from pdesift.core.storage import record
+from pdesift.stages import STAGES, denoise
 
 with job(snakemake) as clock:
-    runs = [
-        denoise(run, **snakemake.params.stage["options"]) for run in read_runs(snakemake.input[0])
-    ]
+    options = STAGES["denoise"].settings(snakemake.params.stage["options"])
+    runs = [denoise(run, **options) for run in read_runs(snakemake.input[0])]
+    runs = [record(run, "settings", denoise=options) for run in runs]
     write_runs([record(run, "cpu_seconds", denoise=clock()) for run in runs], snakemake.output[0])

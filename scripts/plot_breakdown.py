@@ -3,9 +3,9 @@
 from _job import job
 from pandas import concat, read_csv
 
-from pdesift.showing.figures.breakdown import breakdown_figure
-from pdesift.showing.figures.style import save
-from pdesift.studies.scores import write_table
+from pdesift.report.style import save
+from workflow.lib.figures.breakdown import breakdown_figure
+from workflow.lib.studies.scores import write_table
 
 with job(snakemake):
     scores = concat(map(read_csv, snakemake.input), ignore_index=True)

@@ -4,8 +4,8 @@ from _job import job
 
 from pdesift.core.storage import read_result
 from pdesift.models._base import load_model
-from pdesift.showing.figures.coefficients import coefficients
-from pdesift.showing.figures.style import save
+from pdesift.report.style import save
+from workflow.lib.figures.coefficients import coefficients
 
 with job(snakemake):
     model = load_model(snakemake.params.model, **snakemake.params.simulation)

@@ -3,8 +3,8 @@
 from _job import job
 
 from pdesift.core.storage import read
-from pdesift.showing.figures.low_rank import low_rank
-from pdesift.showing.figures.style import save
+from pdesift.report.style import save
+from workflow.lib.figures.low_rank import low_rank
 
 with job(snakemake):
     fields = [read(path)["u"] for path in snakemake.input]

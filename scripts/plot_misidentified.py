@@ -3,8 +3,8 @@
 from _job import job
 
 from pdesift.core.storage import read
-from pdesift.showing.figures.solutions import misidentified_figure
-from pdesift.showing.figures.style import save
+from pdesift.report.style import save
+from workflow.lib.figures.solutions import misidentified_figure
 
 with job(snakemake):
     true, others = read(snakemake.input.true[0]), read(snakemake.input.others)

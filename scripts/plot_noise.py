@@ -4,9 +4,9 @@ from _job import job
 from _published import read_published
 
 from pdesift.models._base import load_model
-from pdesift.showing.figures.style import save
-from pdesift.showing.figures.supplement_errors import noise_figure
-from pdesift.studies.supplement.records import read_records
+from pdesift.report.style import save
+from workflow.lib.figures.supplement_errors import noise_figure
+from workflow.lib.studies.supplement.records import read_records
 
 with job(snakemake):
     published = read_published(snakemake.input.published)["noise"]["burgers"]

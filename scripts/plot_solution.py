@@ -3,8 +3,8 @@
 from _job import job
 
 from pdesift.core.storage import read
-from pdesift.showing.figures.solutions import solution_figure
-from pdesift.showing.figures.style import save
+from pdesift.report.style import save
+from workflow.lib.figures.solutions import solution_figure
 
 with job(snakemake):
     save(solution_figure(read(snakemake.input[0]), snakemake.params.title), snakemake.output)

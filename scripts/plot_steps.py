@@ -2,14 +2,15 @@
 
 from _job import job
 
+from pdesift.classic.lrstr import decompose
+from pdesift.classic.pointwise_form.pointwise_library import PointwiseLibrary
 from pdesift.core.storage import read, read_result
-from pdesift.regression.lrstr import decompose
-from pdesift.showing.figures.steps import steps
-from pdesift.showing.figures.style import save
+from pdesift.report.style import save
+from workflow.lib.figures.steps import steps
 
 with job(snakemake):
     files = snakemake.input
-    library = read(files.library)
+    library = PointwiseLibrary.from_dataset(read(files.library))
     # A result holds no arrays, so X and E2 are worked out again.
     parts = decompose(library, **snakemake.params.options)
     observed, cleaned = read(files.observed)["u"], read(files.cleaned)["u"]

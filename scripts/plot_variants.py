@@ -3,9 +3,9 @@
 from _job import job
 
 from pdesift.models._base import load_model
-from pdesift.showing.figures.style import save
-from pdesift.showing.figures.supplement_errors import variants_figure
-from pdesift.studies.supplement.records import read_records
+from pdesift.report.style import save
+from workflow.lib.figures.supplement_errors import variants_figure
+from workflow.lib.studies.supplement.records import read_records
 
 with job(snakemake):
     models = {name: load_model(**model) for name, model in snakemake.params.models.items()}

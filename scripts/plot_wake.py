@@ -3,9 +3,9 @@
 from _job import job
 
 from pdesift.core.storage import read
-from pdesift.showing.figures.solutions import wake_figure
-from pdesift.showing.figures.style import save
-from pdesift.studies.supplement.wake import strouhal_number
+from pdesift.report.style import save
+from workflow.lib.figures.solutions import wake_figure
+from workflow.lib.studies.supplement.wake import strouhal_number
 
 with job(snakemake):
     run = read(snakemake.input[0])

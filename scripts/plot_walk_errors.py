@@ -2,9 +2,9 @@
 
 from _job import job
 
-from pdesift.showing.figures.style import save
-from pdesift.showing.figures.supplement_errors import length_figure
-from pdesift.studies.supplement.records import read_records
+from pdesift.report.style import save
+from workflow.lib.figures.supplement_errors import length_figure
+from workflow.lib.studies.supplement.records import read_records
 
 with job(snakemake):
     save(length_figure(read_records(snakemake.input)), snakemake.output)

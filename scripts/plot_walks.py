@@ -2,10 +2,10 @@
 
 from _job import job
 
-from pdesift.showing.figures.random_walks import histograms_figure, trajectory_figure
-from pdesift.showing.figures.style import save
-from pdesift.simulation.random_walk import DIFFUSIVITY, random_walk
-from pdesift.studies.supplement.walks import first_histograms
+from pdesift.dynamics.simulation.random_walk import DIFFUSIVITY, random_walk
+from pdesift.report.style import save
+from workflow.lib.figures.random_walks import histograms_figure, trajectory_figure
+from workflow.lib.studies.supplement.walks import first_histograms
 
 with job(snakemake):
     save(trajectory_figure(random_walk(**snakemake.params.walk)), snakemake.output.s9)

@@ -2,8 +2,8 @@
 
 from _job import job
 
-from pdesift.studies.supplement.records import write_records
-from pdesift.studies.supplement.walks import run_walks
+from workflow.lib.studies.supplement.records import write_records
+from workflow.lib.studies.supplement.walks import run_walks
 
 with job(snakemake):
     walks = {key: snakemake.params[key] for key in ("drift", "steps", "seeds")}

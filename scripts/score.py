@@ -3,7 +3,7 @@
 from _job import job
 
 from pdesift.models._base import load_model
-from pdesift.studies.scores import score_table, write_table
+from workflow.lib.studies.scores import score_table, write_table
 
 with job(snakemake):
     models = {name: load_model(name, **own) for name, own in snakemake.params.simulation.items()}

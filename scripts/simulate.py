@@ -3,7 +3,7 @@
 from _job import job
 
 from pdesift.core.storage import write
-from pdesift.simulation.stage import simulate
+from pdesift.dynamics.simulation.simulate import simulate
 
 with job(snakemake):
     write(simulate(snakemake.wildcards.model, **snakemake.params.options), snakemake.output[0])

@@ -5,8 +5,8 @@ from _published import read_published
 
 from pdesift.core.storage import write
 from pdesift.models._base import load_model
-from pdesift.studies.supplement.misidentified import simulate_misidentified
-from pdesift.studies.supplement.records import read_records
+from workflow.lib.studies.supplement.misidentified import simulate_misidentified
+from workflow.lib.studies.supplement.records import read_records
 
 with job(snakemake):
     solutions = simulate_misidentified(

@@ -5,8 +5,8 @@ from _job import job
 from pdesift.core.search import Search
 from pdesift.core.storage import read
 from pdesift.models._base import load_model
-from pdesift.studies.breakdown import breakdown
-from pdesift.studies.scores import write_table
+from workflow.lib.studies.breakdown import breakdown
+from workflow.lib.studies.scores import write_table
 
 with job(snakemake):
     params, wildcards = snakemake.params, snakemake.wildcards

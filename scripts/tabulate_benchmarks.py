@@ -4,7 +4,7 @@ import pandas as pd
 from _job import job
 
 from pdesift.core.storage import write_text
-from pdesift.studies.benchmarks.tables import page
+from workflow.lib.tables.benchmarks import page
 
 with job(snakemake):
     parts = {name: pd.concat(map(pd.read_csv, paths)) for name, paths in snakemake.input.items()}

@@ -5,8 +5,8 @@ from _published import read_published
 
 from pdesift.core.storage import write_text
 from pdesift.models._base import load_model
-from pdesift.showing.supplement.examples import coefficient_table
-from pdesift.studies.supplement.records import read_records
+from workflow.lib.studies.supplement.records import read_records
+from workflow.lib.tables.supplement.examples import coefficient_table
 
 with job(snakemake):
     page = coefficient_table(

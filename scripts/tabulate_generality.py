@@ -4,10 +4,10 @@ from _job import job
 from pandas import concat, read_csv
 
 from pdesift.core.storage import write_text
-from pdesift.showing.scores import error_digits
-from pdesift.showing.tables import markdown_table
-from pdesift.studies.generality import summary
-from pdesift.studies.scores import write_table
+from workflow.lib.score_summaries import error_digits
+from workflow.lib.studies.generality import summary
+from workflow.lib.studies.scores import write_table
+from workflow.lib.tables.markdown import markdown_table
 
 with job(snakemake):
     scores = concat(map(read_csv, snakemake.input))

@@ -5,8 +5,8 @@ from _published import read_published
 
 from pdesift.core.storage import write_text
 from pdesift.models._base import load_model
-from pdesift.showing.supplement.pages import study_page
-from pdesift.studies.supplement.records import read_records
+from workflow.lib.studies.supplement.records import read_records
+from workflow.lib.tables.supplement.pages import study_page
 
 with job(snakemake):
     models = {name: load_model(**model) for name, model in snakemake.params.models.items()}

@@ -8,20 +8,22 @@ import pdesift
 ROOT = Path(pdesift.__file__).parent
 ROWS = [
     ["cli"],
-    ["studies"],
-    ["density", "repairing"],
-    ["discovery"],
-    ["pipeline", "showing"],
-    ["regression", "judging"],
-    ["reading", "simulation", "cleaning", "library"],
+    ["api"],
+    ["density", "report"],
+    ["pipeline"],
+    ["stages", "methods"],
+    ["sift", "classic", "dynamics", "reading"],
     ["models"],
-    ["core", "methods"],
+    ["numerics"],
+    ["core"],
 ]
 ROW = {name: index for index, row in enumerate(ROWS) for name in row}
 
 
 def imports():
     for path in ROOT.rglob("*.py"):
+        if path.name == "__init__.py":
+            continue
         home = path.relative_to(ROOT).parts[0].removesuffix(".py")
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("pdesift."):
@@ -33,5 +35,5 @@ def test_modules_import_only_from_their_own_folder_and_lower_rows():
 
 
 def test_a_method_cannot_see_the_truth():
-    method = {"cleaning", "library", "regression", "pipeline"}
-    assert {b for a, b in imports() if a in method} & {"models", "simulation", "judging"} == set()
+    method = {"sift", "classic", "stages", "pipeline"}
+    assert {b for a, b in imports() if a in method} & {"models", "dynamics"} == set()

@@ -6,14 +6,12 @@ from typing import Any
 
 import xarray as xr
 
-from pdesift.cleaning.stage import denoise
 from pdesift.core.errors import InputError
 from pdesift.core.result import Equation, Result
 from pdesift.core.search import Search
 from pdesift.core.terms import Variable
-from pdesift.library.stage import build_library
 from pdesift.methods import METHODS
-from pdesift.regression.stage import regress
+from pdesift.stages import STAGES, build_library, denoise, regress
 
 # Options by stage ("denoise", "library", "regress"). The keys `cleaner`, `form` and `solver`
 # replace the method's own choice of module.
@@ -24,62 +22,61 @@ def stage_options(method: str, settings: Settings | None = None) -> dict[str, di
     """The keyword arguments of each stage function."""
     if method not in METHODS:
         raise InputError(f"Unknown method {method!r}: choose one of {', '.join(METHODS)}.")
-    cleaner, form, solver = METHODS[method]
-    chosen = {
-        "denoise": {"cleaner": cleaner},
-        "library": {"form": form},
-        "regress": {"solver": solver},
+    if unknown := set(settings or {}) - set(STAGES):
+        raise InputError(f"Unknown stage {unknown.pop()!r}: choose from {', '.join(STAGES)}.")
+    return {
+        name: {stage.key: getattr(METHODS[method], stage.key), **(settings or {}).get(name, {})}
+        for name, stage in STAGES.items()
     }
-    if unknown := set(settings or {}) - set(chosen):
-        raise InputError(f"Unknown stage {unknown.pop()!r}: choose from {', '.join(chosen)}.")
-    return {stage: {**own, **(settings or {}).get(stage, {})} for stage, own in chosen.items()}
 
 
-def run_method(
-    runs: Sequence[xr.Dataset], search: Search, method: str, settings: Settings | None = None
-) -> tuple[Result, list[xr.Dataset]]:
-    """The result, and the cleaned runs that it was fitted to."""
-    options = stage_options(method, settings)
-    cleaned = [denoise(run, **options["denoise"]) for run in runs]
-    result = regress(build_library(cleaned, search, **options["library"]), **options["regress"])
-    result.method = method
-    follow_up(result, cleaned, search, options)
-    return result, cleaned
+class Pipeline:
+    """A method with its settings. The workflow runs the same stages through files."""
 
+    def __init__(self, method: str, settings: Settings | None = None) -> None:
+        self.method, self.options = method, stage_options(method, settings)
 
-def follow_up(
-    result: Result, cleaned: Sequence[xr.Dataset], search: Search, options: Mapping[str, dict]
-) -> None:
-    """Where no equation fits, say whether another kind of equation does.
+    def run(self, runs: Sequence[xr.Dataset], search: Search) -> tuple[Result, list[xr.Dataset]]:
+        """The result, and the cleaned runs that it was fitted to."""
+        cleaned = self.clean(runs)
+        result = self.solve(cleaned, search)
+        self.follow_up(result, cleaned, search)
+        return result, cleaned
 
-    This needs a solver that knows the noise, and reports `misfit_over_noise` and `within_noise`.
-    """
-    misfits = result.diagnostics.get("misfit_over_noise", ())
-    for equation, misfit in zip(result.equations, misfits, strict=False):
-        if equation.fits or search.vary:
-            continue
-        for change, kind in _other_kinds(equation, result.dims):
-            sought = change.get("lhs", str(equation.lhs))
-            try:
-                other = replace(search, **{"lhs": sought, **change})
-                found = regress(
-                    build_library(cleaned, other, **options["library"]), **options["regress"]
-                )
-            except InputError:  # The user's terms may be tied to the equation that they asked for.
+    def clean(self, runs: Sequence[xr.Dataset]) -> list[xr.Dataset]:
+        return [denoise(run, **self.options["denoise"]) for run in runs]
+
+    def solve(self, cleaned: Sequence[xr.Dataset], search: Search) -> Result:
+        library = build_library(cleaned, search, **self.options["library"])
+        return replace(regress(library, **self.options["regress"]), method=self.method)
+
+    def follow_up(self, result: Result, cleaned: Sequence[xr.Dataset], search: Search) -> None:
+        """Where no equation fits, say whether another kind of equation does.
+
+        This needs a solver that reports `misfit_over_noise` and `within_noise`.
+        """
+        misfits = result.diagnostics.get("misfit_over_noise", ())
+        for equation, misfit in zip(result.equations, misfits, strict=False):
+            if equation.fits or search.vary:
                 continue
-            far_better = found.diagnostics["misfit_over_noise"][0] < max(
-                min(misfit, 1.2), misfit / 10
-            )
-            derived = _is_derivative_of(found.equations[0], equation)
-            if found.diagnostics["within_noise"][0] and far_better and not derived:
-                option = " ".join(f"--{key} {value}" for key, value in change.items())
-                terms = ", ".join(map(str, found.equations[0].coefficients))
-                result.notes.append(
-                    f"Another kind of equation does fit {equation.lhs.name}: {kind}, with the "
-                    f"terms {terms}. Run again with {option} to see it."
-                )
-                result.diagnostics.setdefault("suggestions", []).append(change)
-                break
+            for change, kind in _other_kinds(equation, result.dims):
+                try:
+                    other = replace(search, **{"lhs": str(equation.lhs), **change})
+                    found = self.solve(cleaned, other)
+                except InputError:  # The user's terms may be tied to their own equation.
+                    continue
+                needed = max(min(misfit, 1.2), misfit / 10)
+                far_better = found.diagnostics["misfit_over_noise"][0] < needed
+                derived = _is_derivative_of(found.equations[0], equation)
+                if found.diagnostics["within_noise"][0] and far_better and not derived:
+                    ((name, value),) = change.items()
+                    terms = ", ".join(map(str, found.equations[0].coefficients))
+                    result.notes.append(
+                        f"Another kind of equation does fit {equation.lhs.name}: {kind}, with the "
+                        f'terms {terms}. Run again with `{name}="{value}"` to see it.'
+                    )
+                    result.diagnostics.setdefault("suggestions", []).append(change)
+                    break
 
 
 def _is_derivative_of(other: Equation, attempt: Equation) -> bool:

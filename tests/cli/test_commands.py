@@ -11,7 +11,7 @@ import xarray as xr
 from support.exact_runs import plume_run
 
 import pdesift
-from pdesift.discovery import Discovery
+from pdesift.api.discovery import Discovery
 
 MAIN = "import sys; from pdesift.cli.main import main; sys.exit(main())"
 

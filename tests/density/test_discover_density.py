@@ -12,7 +12,7 @@ from support.exact_runs import coefficients
 from pdesift import InputError, discover_density
 from pdesift.cli.main import main
 from pdesift.density.histograms import count_displacements
-from pdesift.simulation.random_walk import random_walk
+from pdesift.dynamics.simulation.random_walk import random_walk
 
 
 def steps(count=100_000):

@@ -5,8 +5,8 @@ import pytest
 from scipy.io import loadmat
 from support.shared import shared_file
 
+from pdesift.dynamics.simulation.simulate import simulate
 from pdesift.models._base import load_model
-from pdesift.simulation.stage import simulate
 
 # Long enough for the solution to change, short enough for odeint on the stiff models.
 SHORT_SPANS = {

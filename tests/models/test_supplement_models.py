@@ -5,9 +5,9 @@ from scipy.signal import savgol_filter
 from support.shared import shared_file
 
 from pdesift.core.errors import InputError
+from pdesift.dynamics.simulation.simulate import simulate
 from pdesift.models._cylinder_flow import CylinderFlow
-from pdesift.simulation.stage import simulate
-from pdesift.studies.supplement.wake import strouhal_number
+from workflow.lib.studies.supplement.wake import strouhal_number
 
 
 def test_oscillator_matches_the_public_solution():

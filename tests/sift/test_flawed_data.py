@@ -49,7 +49,7 @@ def test_slow_variation_is_not_hidden_by_noise():
     )
     result = pdesift.discover(with_noise(data, 0.1))
     assert result.status == "no_equation"
-    assert any("--vary t" in note for note in result.notes)
+    assert any('`vary="t"`' in note for note in result.notes)
 
 
 def test_weak_diffusion_beside_fast_drift():

@@ -6,12 +6,12 @@ from support.shared import shared_file
 
 import pdesift
 from pdesift.core.search import Search
-from pdesift.judging.scoring import score
+from pdesift.dynamics.simulation.simulate import simulate
 from pdesift.models._base import load_model
 from pdesift.reading.runs import as_runs
-from pdesift.simulation.stage import simulate
-from pdesift.studies.generality import damage, trials
-from pdesift.studies.trials import run_trial
+from workflow.lib.scoring import score
+from workflow.lib.studies.generality import damage, trials
+from workflow.lib.studies.trials import run_trial
 
 FILES = {
     "burgers": {"u_t": {"u*u_x": -1, "u_xx": 0.1}},

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from support.fields import T, X, burgers, field, waves, with_noise, with_outliers
 
 import pdesift
-from pdesift.cleaning.repair import repair_field
+from pdesift.sift.repair import repair_field
 
 CLEAN = field(burgers).values
 INSIDE = (slice(5, -5), slice(5, -5))

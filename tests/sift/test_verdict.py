@@ -9,7 +9,7 @@ from support.fields import BURGERS, T, X, burgers, coefficients, field, with_noi
 
 import pdesift
 from pdesift.core.search import Search
-from pdesift.studies.trials import run_trial
+from workflow.lib.studies.trials import run_trial
 
 SMALL = field(burgers, T[::2], X[::2])
 

@@ -6,15 +6,14 @@ from hypothesis import strategies as st
 from scipy.interpolate import BSpline
 from support.fields import burgers, field, with_noise
 
+from pdesift.core.calculus import total_derivative
 from pdesift.core.parsing import parse_term
 from pdesift.core.search import Search
 from pdesift.core.storage import read, write
-from pdesift.library.stage import build_library
-from pdesift.library.weak_form.boxes import valid_boxes
-from pdesift.library.weak_form.calculus import total_derivative
-from pdesift.library.weak_form.resampling import _b_splines
-from pdesift.library.weak_form.system import WeakLibrary, fluxes
-from pdesift.regression.stage import regress
+from pdesift.sift.weak_form.boxes import valid_boxes
+from pdesift.sift.weak_form.resampling import _b_splines
+from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
+from pdesift.stages import build_library, regress
 
 
 @pytest.mark.parametrize(
@@ -40,9 +39,7 @@ def test_b_splines_agree_with_scipy():
 
 
 def test_fluxes_equal_the_sums_of_their_products():
-    library = WeakLibrary.from_dataset(
-        build_library([field(burgers).to_dataset()], Search(), "weak")
-    )
+    library = build_library([field(burgers).to_dataset()], Search(), "weak")
     column = dict(zip(fluxes(library.plans), library.columns.T, strict=True))
     sums = [flux for flux in column if len(flux.expansion) > 1 and flux.order == 2]
     assert len(sums) == 2
@@ -53,8 +50,8 @@ def test_fluxes_equal_the_sums_of_their_products():
 
 def test_a_stored_library_gives_the_same_result(tmp_path):
     library = build_library([with_noise(field(burgers), 0.1).to_dataset()], Search(), "weak")
-    write(library, tmp_path / "library.nc")
-    stored = regress(read(tmp_path / "library.nc"), "subsets")
+    write(library.to_dataset(), tmp_path / "library.nc")
+    stored = regress(WeakLibrary.from_dataset(read(tmp_path / "library.nc")), "subsets")
     assert stored.to_dict() == regress(library, "subsets").to_dict()
 
 

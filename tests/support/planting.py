@@ -1,8 +1,8 @@
 """Results planted by hand, for tests that need no method to find them."""
 
+from pdesift.api.discovery import Discovery
 from pdesift.core.result import Result
 from pdesift.core.runs import dims, names
-from pdesift.discovery import Discovery
 from pdesift.models._base import table_equations
 
 

@@ -65,7 +65,7 @@ rule benchmark_inputs:
     params:
         fields=BENCHMARKS["fields"],
         points=lambda w: in_order(BENCHMARKS["sizes"][w.size]),
-        code=lambda w: script_digest("benchmark_inputs", "pdesift.simulation.etdrk4"),
+        code=lambda w: script_digest("benchmark_inputs", "pdesift.dynamics.simulation.etdrk4"),
     script:
         "../../scripts/benchmark_inputs.py"
 

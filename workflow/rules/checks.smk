@@ -8,7 +8,6 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 from pdesift.core.errors import InputError
-from pdesift.core.plugins import load, settings_of
 from pdesift.core.search import Search
 
 
@@ -75,9 +74,8 @@ def check_methods(methods, *keys):
 
 def check_recipe(recipe):
     Search(**recipe.search)
-    for stage, (key, package, function) in STAGES.items():
-        options = dict(getattr(recipe, stage))
-        name = options.pop(key)
+    for name, stage in STAGES.items():
+        options = getattr(recipe, name)
         # A method's own modules need no check, which saves importing them.
-        if options or not any(name in method for method in METHODS.values()):
-            settings_of(load(package, str(name), function), options)
+        if len(options) > 1 or not any(options[stage.key] in m for m in METHODS.values()):
+            stage.settings(options)

@@ -5,25 +5,20 @@ import json
 from functools import cache
 from typing import NamedTuple
 
+from pdesift.core.plugins import locate
 from pdesift.methods import METHODS
 from pdesift.models._base import load_model
 from pdesift.pipeline import stage_options
+from pdesift.stages import PACKAGES, STAGES
 
 ENV = str(ROOT / "envs" / "pdesift.yaml")
 FORMATS = (".pdf", ".png")
 SCENARIOS = ("clean", "u", "u_ut")
-# Each stage's option that names its module, the module's package, and its function there.
-STAGES = {
-    "denoise": ("cleaner", "pdesift.cleaning", "clean"),
-    "library": ("form", "pdesift.library", "build"),
-    "regress": ("solver", "pdesift.regression", "solve"),
-}
 
 
 def plugin(stage, options):
     """The module that a stage loads by name."""
-    key, package, _ = STAGES[stage]
-    return f"{package}.{options[key]}"
+    return locate(PACKAGES, options[STAGES[stage].key])
 
 
 def in_order(value):
@@ -73,7 +68,7 @@ def corruption_options(model, scenario):
 def model_modules(model, options=None):
     """The model's file, and its integrator unless it brings a solver of its own."""
     definition = load_model(model, **(simulation_options(model) if options is None else options))
-    integrator = [] if definition.solver else [f"pdesift.simulation.{definition.integrator}"]
+    integrator = [] if definition.solver else [f"pdesift.dynamics.simulation.{definition.integrator}"]
     return [f"pdesift.models.{model}", *integrator]
 
 
@@ -166,6 +161,8 @@ def stage_job(stage, recipe, *plugins):
     """The one param of a stage's job: its options, the modules to load, and their hash."""
     options = getattr(recipe, stage)
     plugins = [plugin(stage, options), *plugins]
+    if stage == "regress":
+        plugins.append(plugin("library", recipe.library))
     job = {"options": options, "plugins": plugins}
     if stage == "library":
         return job | {"search": recipe.search, "code": script_digest("build_library", *plugins)}

@@ -44,7 +44,7 @@ rule run_walks:
         drift=lambda w: SUPPLEMENT["walks"]["drifts"][w.walk],
         steps=lambda _: SUPPLEMENT["walks"]["steps"],
         seeds=lambda _: SUPPLEMENT["walks"]["seeds"],
-        code=lambda w: script_digest("run_walks", "pdesift.cleaning.none", *method_modules(w.method)),
+        code=lambda w: script_digest("run_walks", "pdesift.classic.none", *method_modules(w.method)),
     script:
         "../../scripts/run_walks.py"
 
@@ -163,7 +163,7 @@ rule simulate_misidentified:
         changes=lambda w: in_order(SUPPLEMENT["examples"][w.example].get("resimulation", {})),
         code=lambda w: script_digest(
             "simulate_misidentified",
-            "pdesift.simulation.etdrk4",
+            "pdesift.dynamics.simulation.etdrk4",
             f"pdesift.models.{example_model(w.example)['name']}",
         ),
     script:

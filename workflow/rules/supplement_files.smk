@@ -1,6 +1,6 @@
 """From the `supplement` section to each job's trials and files."""
 
-from pdesift.studies.supplement.plan import plan_trials
+from workflow.lib.studies.supplement.plan import plan_trials
 
 SUPPLEMENT = config["supplement"]
 SUPPLEMENT_PUBLISHED = ROOT / "workflow" / "published" / "pde_find.yaml"

@@ -2,14 +2,16 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pdesift.cli.outputs import check_outputs, write_all
-from pdesift.showing.printable import printable
+from pdesift.cli.spelling import as_flags
+from pdesift.report.printable import printable
 
 if TYPE_CHECKING:
-    from pdesift.discovery import Discovery
+    from pdesift.api.discovery import Discovery
 
 # The method of the result that writes each kind of file.
 EXPORTS = {".json": "to_json", ".tex": "to_latex", ".nc": "to_netcdf", ".html": "report"}
@@ -54,6 +56,9 @@ def deliver(result: "Discovery", arguments: argparse.Namespace, exports: dict[Pa
     if arguments.check or "report" in exports.values():
         result.check()
     write_all({path: getattr(result, export) for path, export in exports.items()})
-    print(result.to_json() if arguments.json else result.to_latex() if arguments.latex else result)
+    if arguments.json or arguments.latex:
+        print(result.to_json() if arguments.json else result.to_latex())
+    else:
+        print(replace(result, notes=[as_flags(note) for note in result.notes]))
     for path in exports:
         print(f"Wrote {printable(path)}", file=sys.stderr)

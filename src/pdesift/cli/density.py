@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     exports = planned_exports(arguments, [arguments.file])
 
-    from pdesift.density.discovery import discover_density
+    from pdesift.api.density import discover_density
 
     given = ("method", "var", "time", "dt", "lags", "bins", "order", "degree")
     result = discover_density(

@@ -53,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     exports = planned_exports(arguments, arguments.files)
 
-    from pdesift.discovery import discover
+    from pdesift.api.discovery import discover
 
     result = discover(
         arguments.files,

@@ -14,8 +14,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
+from pdesift.cli.spelling import as_flags
 from pdesift.core.errors import InputError
-from pdesift.showing.printable import printable
+from pdesift.report.printable import printable
 
 COMMANDS = (
     "discover",
@@ -91,5 +92,5 @@ def _spare_the_collector() -> None:
 
 
 def _refuse(message: str) -> int:
-    print(f"pdesift: {printable(message)}", file=sys.stderr)
+    print(f"pdesift: {printable(as_flags(message))}", file=sys.stderr)
     return REFUSED

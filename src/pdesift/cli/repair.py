@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pdesift.cli import options
 from pdesift.cli.outputs import check_outputs, write_all
-from pdesift.showing.printable import printable
+from pdesift.report.printable import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,10 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from pdesift.api.repairing import repair
     from pdesift.reading.notes import notes_of
-    from pdesift.repairing import repair
-    from pdesift.showing.data_files import SUFFIXES, write_data
-    from pdesift.showing.summary import percent
+    from pdesift.report.data_files import SUFFIXES, write_data
+    from pdesift.report.summary import percent
 
     path = arguments.output or Path(f"{arguments.file.stem}_repaired.nc")
     check_outputs([path], SUFFIXES, [arguments.file])

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pdesift.cli import options
 from pdesift.cli.outputs import check_outputs, write_all
-from pdesift.showing.printable import printable
+from pdesift.report.printable import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,11 +26,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from pdesift.dynamics.simulation.corruption import corrupt
+    from pdesift.dynamics.simulation.simulate import simulate
     from pdesift.models._base import load_model
-    from pdesift.showing.data_files import SUFFIXES, write_data
-    from pdesift.showing.notation import TEXT
-    from pdesift.simulation.corruption import corrupt
-    from pdesift.simulation.stage import simulate
+    from pdesift.report.data_files import SUFFIXES, write_data
+    from pdesift.report.notation import TEXT
 
     model = load_model(arguments.model)
     path = arguments.output or Path(f"{arguments.model}.nc")

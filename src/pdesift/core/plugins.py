@@ -5,7 +5,7 @@ Only the named module is imported, so an edit to one reruns only the workflow jo
 
 import inspect
 import pkgutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -13,18 +13,28 @@ from typing import Any
 from pdesift.core.errors import InputError
 
 
-def available(package: str, attribute: str) -> list[str]:
-    """The modules of a package that define `attribute`."""
-    found = pkgutil.iter_modules(import_module(package).__path__)
-    return [m.name for m in found if hasattr(import_module(f"{package}.{m.name}"), attribute)]
+def available(packages: Sequence[str], attribute: str) -> list[str]:
+    """The modules of these packages that define `attribute`."""
+    return sorted(
+        module.name
+        for package in packages
+        for module in pkgutil.iter_modules(import_module(package).__path__)
+        if hasattr(import_module(f"{package}.{module.name}"), attribute)
+    )
 
 
-def load(package: str, name: str, attribute: str) -> Any:
-    exists = str(name).isidentifier() and find_spec(f"{package}.{name}")
-    if not exists or not hasattr(import_module(f"{package}.{name}"), attribute):
-        choices = ", ".join(available(package, attribute))
+def locate(packages: Sequence[str], name: str) -> str | None:
+    """The full name of the module `name` in one of these packages, without importing it."""
+    paths = (f"{package}.{name}" for package in packages if str(name).isidentifier())
+    return next((path for path in paths if find_spec(path)), None)
+
+
+def load(packages: Sequence[str], name: str, attribute: str) -> Any:
+    path = locate(packages, name)
+    if not path or not hasattr(import_module(path), attribute):
+        choices = ", ".join(available(packages, attribute))
         raise InputError(f"Unknown name {name!r}: choose one of {choices}.")
-    return getattr(import_module(f"{package}.{name}"), attribute)
+    return getattr(import_module(path), attribute)
 
 
 def settings_of(function: Callable[..., Any], options: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,10 +1,11 @@
 """Equations and the result of a discovery, with their JSON form."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
+from pdesift.core.errors import InputError
 from pdesift.core.parsing import parse_term
 from pdesift.core.terms import Term, Variable
 
@@ -12,6 +13,32 @@ FORMAT_VERSION = 1
 
 # An array holds a varying coefficient's values at the equation's `coordinate`.
 Coefficient = float | complex | np.ndarray
+Value = TypeVar("Value")
+
+
+class ByTerm(dict[Term, Value]):
+    """A dict by term that also takes a term's text, with its factors in any order: `"u_x*u"`."""
+
+    def __getitem__(self, term: Term | str) -> Value:
+        return super().__getitem__(self._key(term))
+
+    def __contains__(self, term: object) -> bool:
+        return super().__contains__(self._key(term))
+
+    def get(self, term: Term | str, default: Any = None) -> Any:  # type: ignore[override]
+        return super().get(self._key(term), default)
+
+    def _key(self, term: Any) -> Any:
+        if not isinstance(term, str):
+            return term
+        variables = {variable for key in self for variable in key.variables}
+        # With `u` among the fields, it cannot stand for another one.
+        fields = sorted({"u", *(variable.name for variable in variables)})
+        dims = ["t", *sorted({dim for variable in variables for dim in variable.derivative})]
+        try:
+            return parse_term(term, fields, dims)
+        except InputError:
+            return term
 
 
 @dataclass
@@ -19,9 +46,9 @@ class Equation:
     """`lhs` = the sum of coefficient times term, with terms multiplied out."""
 
     lhs: Variable
-    coefficients: dict[Term, Coefficient]
-    stderr: dict[Term, Coefficient] = field(default_factory=dict)
-    units: dict[Term, str] = field(default_factory=dict)
+    coefficients: ByTerm[Coefficient] = field(default_factory=ByTerm)
+    stderr: ByTerm[Coefficient] = field(default_factory=ByTerm)
+    units: ByTerm[str] = field(default_factory=ByTerm)
     varies_along: str | None = None
     coordinate: np.ndarray | None = None
     # False marks a best attempt that the data does not support.
@@ -56,9 +83,9 @@ class Equation:
         (lhs,) = parse_term(record["lhs"], fields, dims).variables
         return Equation(
             lhs,
-            {term: _decode(entry["coefficient"]) for term, entry in terms.items()},
-            {term: _decode(e["stderr"]) for term, e in terms.items() if e["stderr"] is not None},
-            {term: entry["units"] for term, entry in terms.items() if "units" in entry},
+            ByTerm({term: _decode(entry["coefficient"]) for term, entry in terms.items()}),
+            ByTerm({t: _decode(e["stderr"]) for t, e in terms.items() if e["stderr"] is not None}),
+            ByTerm({term: entry["units"] for term, entry in terms.items() if "units" in entry}),
             record.get("varies_along"),
             _decode(record["coordinate"]) if "coordinate" in record else None,
             record["fits"],

@@ -10,18 +10,15 @@ from dataclasses import replace
 import numpy as np
 import xarray as xr
 
-from pdesift.cleaning.stage import denoise
 from pdesift.core.errors import InputError
-from pdesift.core.result import Result
+from pdesift.core.result import ByTerm, Result
 from pdesift.core.search import Search
 from pdesift.core.terms import Term, Variable
 from pdesift.density.agreement import agrees, is_linear
 from pdesift.density.assumptions import objections
 from pdesift.density.histograms import count_displacements
-from pdesift.library.stage import build_library
 from pdesift.methods import METHODS
-from pdesift.pipeline import Settings, stage_options
-from pdesift.regression.stage import regress
+from pdesift.pipeline import Pipeline, Settings, stage_options
 
 # A term stays if it is this many standard errors from zero: by chance, 1 in 1000 times.
 SIGNIFICANT = 4.0
@@ -40,17 +37,13 @@ def fit_density(
     step: float,
     method: str,
     *,
-    lags: Sequence[int] | None = None,
-    bins: int = 200,
-    order: int = 4,
-    degree: int = 0,
-    settings: Settings | None = None,
+    lags: Sequence[int] | None,
+    bins: int,
+    order: int,
+    degree: int,
+    settings: Settings | None,
 ) -> tuple[Result, xr.Dataset]:
-    """The equation of the density of the displacements, and that density.
-
-    `lags` is the first and the last lag, in steps; the histograms have `bins` bins. The terms are
-    the derivatives of u up to `order`, times its powers up to `degree`.
-    """
+    """The equation of the density of the displacements, and that density."""
     stages = stage_options(method, settings)
     form = METHODS[method].form
     usual_lags = LRSTR_LAGS if stages["regress"]["solver"] == "lrstr" else LAGS[form]
@@ -65,16 +58,15 @@ def fit_density(
         )
     own = _own_settings(form, int(bins))
     merged = {stage: {**own.get(stage, {}), **(settings or {}).get(stage, {})} for stage in stages}
-    options = stage_options(method, merged)
+    pipeline = Pipeline(method, merged)
     histograms = count_displacements(positions, step, chosen_lags, int(bins))
     density, halves = histograms.density(), histograms.halves()
 
-    # Not `run_method`, which would take the correlated noise for a reason to try other equations.
+    # No follow-up, which would take the correlated noise for a reason to try other equations.
     def fit(run: xr.Dataset, terms: list[Term], forced: bool = True) -> Result:
         names = [str(term) for term in terms]
         search = Search(terms=names, include=names if forced else ())
-        cleaned = denoise(run, **options["denoise"])
-        return regress(build_library([cleaned], search, **options["library"]), **options["regress"])
+        return pipeline.solve(pipeline.clean([run]), search)
 
     result = fit(density, _candidates(order, degree), forced=False)
     (chosen,) = result.equations
@@ -101,11 +93,11 @@ def fit_density(
             "spread: raise the order, keep every 10th value, or subtract the trend."
         )
     # The solver's own verdict and advice rest on independent noise.
-    result.method, result.notes = method, doubts[:1]
+    result.notes = doubts[:1]
     result.equations = [
         replace(
             equation,
-            stderr=dict(zip(terms, errors.tolist(), strict=True)),
+            stderr=ByTerm(zip(terms, errors.tolist(), strict=True)),
             fits=not doubts,
             alternatives=[],
             residual_by_size=chosen.residual_by_size,

@@ -119,7 +119,7 @@ class Model:
 
 def load_model(name: str, **overrides: Any) -> Model:
     """The model of `models/<name>.py`, with the overrides of `Model.changed`."""
-    model: Model = load("pdesift.models", name, "MODEL")
+    model: Model = load(["pdesift.models"], name, "MODEL")
     return model.changed(**overrides)
 
 
@@ -136,7 +136,7 @@ def table_equations(
         axes = {c.along for c in terms.values() if isinstance(c, Varying)}
         if len(axes) > 1:
             raise InputError(f"The coefficients of {text} must all vary along one axis.")
-        equation = Equation(lhs, {}, varies_along=next(iter(axes), None))
+        equation = Equation(lhs, varies_along=next(iter(axes), None))
         if equation.varies_along:
             equation.coordinate = coordinates[equation.varies_along]
         for term, c in terms.items():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pdesift.core.tiles import Box, whole
+from pdesift.numerics.tiles import Box, whole
 from pdesift.reading import limits
 
 MAX_BLOCKS = 4

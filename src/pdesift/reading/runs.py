@@ -8,7 +8,7 @@ import numpy as np
 import xarray as xr
 
 from pdesift.core.errors import InputError
-from pdesift.core.tiles import Box
+from pdesift.numerics.tiles import Box
 from pdesift.reading import limits
 from pdesift.reading.axes import Axis
 from pdesift.reading.blocks import plan_blocks

@@ -1,0 +1,1 @@
+"""The papers' methods: robust PCA, pointwise derivatives, STRidge, LrSTR and the others."""

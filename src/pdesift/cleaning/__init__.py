@@ -1,1 +1,0 @@
-"""The denoise stage: one module per cleaner, called through `stage.denoise`."""

@@ -1,0 +1,14 @@
+"""The library's messages name Python's arguments. This respells them as the command's flags."""
+
+import re
+
+# Arguments whose flag has the same name.
+OPTIONS = "bins|degree|dims|dt|exclude|extra|include|lags|lhs|method|order|terms|time|var|vary"
+_OPTION = re.compile(rf'`({OPTIONS})(?:=("?)([^`]*)\2)?`')
+_SPACING = re.compile(r"`spacing=\{([^`]*)\}`")
+
+
+def as_flags(message: str) -> str:
+    """`var` becomes --var, `dims="t,x"` --dims t,x, and `spacing={"x": STEP}` --dx STEP."""
+    message = _SPACING.sub(lambda m: re.sub(r'"(\w+)":', r"--d\1", m[1]).replace(",", ""), message)
+    return _OPTION.sub(lambda m: f"--{m[1]} {m[3]}" if m[3] else f"--{m[1]}", message)

@@ -1,0 +1,212 @@
+"""Integrate equations forward from the data, and say how well they predict it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from pdesift.core.result import Equation
+from pdesift.dynamics.prediction.dynamics import Dynamics
+from pdesift.dynamics.prediction.forecasting import Forecast, follow
+from pdesift.dynamics.prediction.grid import Grid
+from pdesift.dynamics.prediction.stepping import Budget
+from pdesift.dynamics.prediction.symbol import is_ill_posed, without_negligible_parts
+from pdesift.dynamics.prediction.window import Unpredictable, Window, needed_variables, window_of
+
+# From best to worst. Several runs get the worst of those that could be judged.
+STATUSES = ("not_checked", "inconclusive", "good", "approximate", "poor", "diverged", "ill_posed")
+# The largest error, beyond what noise explains, as a share of the error of predicting no change.
+GOOD, APPROXIMATE = 0.05, 0.2
+# Noise explains an error of up to this many times the twin's distance.
+DOUBT_MARGIN = 1.5
+# The work of one check, in the units of `stepping`: some ten seconds.
+WORK = 2.5e8
+MOST_RUNS = 4
+
+
+@dataclass
+class RunCheck:
+    """The outcome on one run. docs/usage.md defines the entries of `measures`."""
+
+    status: str
+    message: str
+    measures: dict[str, Any] = field(default_factory=dict)
+    # By field, over the window: the smoothed data, the forecast and the equation's residual.
+    data: dict[str, xr.DataArray] = field(default_factory=dict, repr=False)
+    predicted: dict[str, xr.DataArray] = field(default_factory=dict, repr=False)
+    residual: dict[str, xr.DataArray] = field(default_factory=dict, repr=False)
+
+
+@dataclass(repr=False)
+class Check:
+    status: str
+    message: str
+    runs: list[RunCheck]
+
+    def to_dict(self) -> dict[str, Any]:
+        runs = [{"status": r.status, "message": r.message, **r.measures} for r in self.runs]
+        return {"status": self.status, "message": self.message, "runs": runs}
+
+    def __repr__(self) -> str:
+        return self.message
+
+
+def check(equations: Sequence[Equation], runs: Sequence[xr.Dataset]) -> Check:
+    """Predict each cleaned run from its first frame, with its own edges as boundary values."""
+    chosen = runs[:MOST_RUNS]
+    # Wrong equations overflow, and that is an outcome.
+    with np.errstate(all="ignore"):
+        outcomes = [_check_run(equations, run, Budget(WORK / len(chosen))) for run in chosen]
+    worst = max(outcomes, key=lambda r: (STATUSES.index(r.status), r.measures.get("error") or 0))
+    message = worst.message
+    if len(runs) > 1:
+        number = next(n for n, outcome in enumerate(outcomes, 1) if outcome is worst)
+        which = f"the first {len(chosen)}" if len(runs) > len(chosen) else f"the {len(runs)}"
+        message += f" This is run {number}, the worst of {which} runs."
+    return Check(worst.status, message, outcomes)
+
+
+def _check_run(equations: Sequence[Equation], run: xr.Dataset, budget: Budget) -> RunCheck:
+    try:
+        window = window_of(run, equations)
+        space = dict(list(window.axes.items())[1:])
+        grid = Grid(space, window.domain, needed_variables(equations))
+        if not grid.free.size:
+            raise Unpredictable("no cell is far enough from the edges and masks")
+    except Unpredictable as reason:
+        return RunCheck("not_checked", f"Not checked: {reason}.")
+
+    dynamics = Dynamics(equations, window, grid)
+    names = [equation.lhs.name for equation in equations]
+    residuals = np.array([dynamics.residuals(time) for time in dynamics.times])
+    outcome = _predict(dynamics, window, budget)
+    outcome.residual = _arrays(names, residuals, range(len(residuals)), window, grid)
+    outcome.data = {
+        name: xr.DataArray(window.values[name], window.axes, list(window.axes)).where(
+            window.measured
+        )
+        for name in names
+    }
+    outcome.measures["window"] = {d: [float(p[0]), float(p[-1])] for d, p in window.axes.items()}
+    if window.cropped:
+        spans = ", ".join(f"{d} from {p[0]:.4g} to {p[-1]:.4g}" for d, p in window.axes.items())
+        outcome.message += f" The data is large, so the check covers only {spans}."
+    return outcome
+
+
+def _predict(dynamics: Dynamics, window: Window, budget: Budget) -> RunCheck:
+    if not dynamics.is_explicit:
+        reason = "a right-hand side holds a time derivative that is itself unknown"
+        return RunCheck("not_checked", f"Not checked: {reason}.")
+    if not np.isfinite(
+        dynamics.rate(dynamics.times[0], dynamics.observed(dynamics.times[0]))
+    ).all():
+        return RunCheck("not_checked", "Not checked: a term is not finite at the first frame.")
+    caveat = ""
+    if is_ill_posed(dynamics):
+        dynamics = Dynamics(without_negligible_parts(dynamics.equations), window, dynamics.grid)
+        if is_ill_posed(dynamics):
+            return RunCheck(
+                "ill_posed",
+                "Ill-posed: ever shorter waves grow ever faster, as under backward diffusion, so "
+                "the equation cannot be integrated forward.",
+            )
+        caveat = (
+            " Slight real or imaginary parts of coefficients were set to zero for this, as they "
+            "make the equation ill-posed."
+        )
+    twin = Dynamics(dynamics.equations, window.perturbed(), dynamics.grid)
+    forecast = follow(dynamics, twin, window, budget)
+    outcome = _judge(forecast, dynamics.time, dynamics.times)
+    if forecast.frames:
+        names = [equation.lhs.name for equation in dynamics.equations]
+        fields = np.array(forecast.fields)
+        outcome.predicted = _arrays(names, fields, forecast.frames, window, dynamics.grid)
+    return replace(outcome, message=outcome.message + caveat)
+
+
+def _judge(forecast: Forecast, time: str, times: np.ndarray) -> RunCheck:
+    def at(frame: int | None) -> float | None:
+        return None if frame is None else float(times[frame])
+
+    error, baseline, doubt = map(_pooled, (forecast.error, forecast.baseline, forecast.doubt))
+    # Frame by frame, so that a large doubt late on does not excuse an early error.
+    excused = _pooled(np.minimum(forecast.error, DOUBT_MARGIN * np.array(forecast.doubt)))
+    ratio = float(np.sqrt(max(0, error**2 - excused**2)) / baseline) if baseline else None
+    end = forecast.frames[-1] if forecast.frames else forecast.starts[0]
+    failed = forecast.lost or forecast.diverged
+    measures = {
+        "error": error,
+        "no_change_error": baseline,
+        "noise_error": doubt,
+        "relative_error": ratio,
+        "horizon": float(times[failed - 1 if failed else end] - times[forecast.starts[0]]),
+        "starts": [at(frame) for frame in forecast.starts],
+        "end": at(end),
+        "diverged_at": at(forecast.diverged),
+        "history": {
+            "time": [at(frame) for frame in forecast.frames],
+            "error": forecast.error,
+            "no_change_error": forecast.baseline,
+            "noise_error": forecast.doubt,
+        },
+    }
+    begin = f"{time} = {times[forecast.starts[0]]:.4g}"
+    if forecast.diverged:
+        blown = f"{time} = {times[forecast.diverged]:.4g}"
+        message = f"Diverges: integrated from {begin}, the solution blows up before {blown}."
+        return RunCheck("diverged", message, measures)
+    if not forecast.frames:
+        message = "Not checked: the equation is too stiff to integrate in a bounded time."
+        return RunCheck("not_checked", message, measures)
+
+    if ratio is not None and ratio > APPROXIMATE and error > 2 * excused:
+        status, verdict = "poor", "Predicts poorly"
+    elif ratio is None or excused > 0.5 * baseline:
+        status, verdict = (
+            "inconclusive",
+            "Inconclusive, as the data changes little beside its noise",
+        )
+    elif ratio > GOOD:
+        status, verdict = "approximate", "Predicts approximately"
+    else:
+        status, verdict = "good", "Predicts well"
+    message = (
+        f"{verdict}: from {begin} to {times[end]:.4g} the error is {_percent(error)} of the data's "
+        f"standard deviation, against {_percent(baseline)} for predicting no change."
+    )
+    if excused > 0.3 * error and error > 0.01:
+        message += f" Noise and rounding alone could cause {_percent(excused)}."
+    if failed:
+        message += f" The forecast holds up to {time} = {times[failed - 1]:.4g}."
+    if restarts := len(forecast.starts) - 1:
+        message += (
+            " The equation amplifies small errors, as chaos does, so the forecast was restarted "
+            f"from the data {'once' if restarts == 1 else f'{restarts} times'}."
+        )
+    if end < len(times) - 1:
+        message += " It ends early to bound the run time."
+    return RunCheck(status, message, measures)
+
+
+def _pooled(errors: Any) -> float:
+    return float(np.sqrt(np.mean(np.square(errors)))) if len(errors) else 0.0
+
+
+def _percent(share: float) -> str:
+    return np.format_float_positional(100 * share, 2, fractional=False, trim="-") + "%"
+
+
+def _arrays(
+    names: list[str], rows: np.ndarray, frames: Sequence[int], window: Window, grid: Grid
+) -> dict[str, xr.DataArray]:
+    """Values by frame, field and free cell, as fields on the window with NaN elsewhere."""
+    shape = window.measured.shape
+    whole = np.full((len(names), shape[0], window.domain.size), np.nan, rows.dtype)
+    whole[:, np.array(frames)[:, None], grid.free] = rows.swapaxes(0, 1)
+    return {
+        name: xr.DataArray(values.reshape(shape), window.axes, list(window.axes))
+        for name, values in zip(names, whole, strict=True)
+    }

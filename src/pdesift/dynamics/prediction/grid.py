@@ -1,0 +1,57 @@
+"""Central differences on a window, as sparse matrices from all cells to the free ones."""
+
+from collections.abc import Iterable, Mapping
+from functools import reduce
+
+import numpy as np
+from scipy import ndimage, sparse
+
+from pdesift.core.runs import spacing
+from pdesift.core.terms import Variable
+from pdesift.numerics.differences import local_fit
+
+
+def _reach(order: int) -> int:
+    """Half the width of a sixth-order stencil for a derivative of this order."""
+    return (order + 1) // 2 + 2 if order else 0
+
+
+class Grid:
+    """A cell is *free*, to be predicted, if its whole stencil lies in the domain.
+
+    The others, along the edges and around masks, take their values from the data. That suits any
+    order of derivative and needs no knowledge of the true boundary conditions.
+    """
+
+    def __init__(
+        self, axes: Mapping[str, np.ndarray], domain: np.ndarray, variables: Iterable[Variable]
+    ) -> None:
+        self.axes = dict(axes)
+        self.steps = {dim: spacing(points) for dim, points in axes.items()}
+        orders = [{dim: v.derivative.count(dim) for dim in axes} for v in variables]
+        highest = {dim: max(order[dim] for order in orders) for dim in axes}
+        self.reach = {dim: _reach(order) for dim, order in highest.items()}
+        sizes = [2 * reach + 1 for reach in self.reach.values()]
+        self.free = np.flatnonzero(ndimage.minimum_filter(domain, sizes, mode="constant"))
+        mesh = np.meshgrid(*axes.values(), indexing="ij")
+        self.positions = {dim: m.ravel()[self.free] for dim, m in zip(axes, mesh, strict=True)}
+        self._operators: dict[tuple[str, ...], sparse.csr_array] = {}
+
+    def derivative(self, along: tuple[str, ...]) -> sparse.csr_array:
+        """`("x", "x", "y")` gives the matrix of u_xxy, and `()` picks the free cells."""
+        if along not in self._operators:
+            factors = [self._along_axis(dim, along.count(dim)) for dim in self.axes]
+            whole = reduce(sparse.kron, factors, sparse.eye_array(1))
+            matrix = sparse.csr_array(whole)[self.free]
+            matrix.eliminate_zeros()
+            self._operators[along] = matrix
+        return self._operators[along]
+
+    def roughness(self, dim: str) -> sparse.csr_array:
+        """The highest difference that fits: 1 on a sawtooth, next to 0 on what is resolved."""
+        reach = self.reach[dim]
+        return self.derivative((dim,) * 2 * reach) * (-(self.steps[dim] ** 2) / 4) ** reach
+
+    def _along_axis(self, dim: str, order: int) -> sparse.csr_array:
+        points, reach = self.axes[dim], min(self.reach[dim], _reach(order))
+        return local_fit(points, order, 2 * reach, reach, np.arange(len(points)))

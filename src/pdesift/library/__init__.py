@@ -1,1 +1,0 @@
-"""The library stage: one module per form, called through `stage.build_library`."""

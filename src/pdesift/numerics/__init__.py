@@ -1,0 +1,1 @@
+"""Array helpers and numerical building blocks that SciPy lacks."""

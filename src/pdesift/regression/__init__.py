@@ -1,1 +1,0 @@
-"""The regression stage: one module per solver, called through `stage.regress`."""

@@ -1,1 +1,0 @@
-"""The parts of the `subsets` solver: search, weigh and judge sets of terms."""

@@ -1,0 +1,1 @@
+"""Results for people and other programs: text, LaTeX, SymPy, netCDF and the HTML page."""

@@ -1,0 +1,127 @@
+"""A result in words and small tables: for the terminal, and the wording of the report."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import xarray as xr
+
+from pdesift.core.result import Equation, Result
+from pdesift.core.runs import dims, names
+from pdesift.core.terms import Term
+from pdesift.report.notation import TEXT
+from pdesift.report.printable import printable
+
+WIDTH = 100
+MOST_RUNS = 4
+NO_EQUATION = "No equation fits the data as well as its noise allows."
+ATTEMPT = "Best attempt, which the data does not support"
+
+
+class Row(NamedTuple):
+    term: Term
+    coefficient: str
+    stderr: str
+    units: str
+
+
+def rows(equation: Equation) -> list[Row]:
+    """A varying coefficient shows its range and mean, and the median of its standard error."""
+    table = []
+    for index, (term, value) in enumerate(equation.coefficients.items(), 1):
+        text = TEXT.coefficient(value, index, equation.varies_along)
+        if np.ndim(value):
+            text += f": {_range(np.asarray(value))}"
+        errors = np.abs(np.atleast_1d(equation.stderr.get(term, np.nan)))
+        errors = errors[np.isfinite(errors)]
+        stderr = TEXT.number(np.median(errors), 2) if errors.size else ""
+        table.append(Row(term, text, stderr, printable(equation.units.get(term, ""))))
+    return table
+
+
+def _range(values: np.ndarray) -> str:
+    values = values[np.isfinite(values)]
+    if not values.size:
+        return "undetermined"
+    label, sizes = ("modulus ", abs(values)) if np.iscomplexobj(values) else ("", values)
+    low, high, mean = (TEXT.number(v, 4) for v in (sizes.min(), sizes.max(), values.mean()))
+    return f"mean {mean}" + (", constant" if low == high else f", {label}from {low} to {high}")
+
+
+def percent(share: float) -> str:
+    """Three digits, or as many as tell a share just under 100% from all of it."""
+    digits = 3
+    while digits < 6 and 0.99 < share < 1 and 1 - share < 10.0 ** (1 - digits):
+        digits += 1
+    return f"{100 * share:.{digits}g}%" if share < 10 else f"{100 * share:.0f}%"
+
+
+def explained(equation: Equation) -> str:
+    if equation.explained is None or not np.isfinite(equation.explained):
+        return ""
+    return f"explains {percent(equation.explained)} of {TEXT.factor(equation.lhs)}"
+
+
+def data_lines(runs: Sequence[xr.Dataset]) -> list[str]:
+    """What was read: one line per run."""
+    lines = []
+    for run in runs[:MOST_RUNS]:
+        axes = (
+            f"{dim}: {run.sizes[dim]} points from {run[dim].values[0]:.6g} to "
+            f"{run[dim].values[-1]:.6g} {run[dim].attrs.get('units', '')}".rstrip()
+            for dim in dims(run)
+        )
+        lines.append(f"{', '.join(names(run, 'field', 'input', 'rate'))} on {'; '.join(axes)}")
+    if len(runs) > MOST_RUNS:
+        lines.append(f"and {len(runs) - MOST_RUNS} more runs")
+    return lines
+
+
+def quality_lines(result: Result) -> list[str]:
+    """The noise level and the share of cells repaired: one line per field."""
+    lines = []
+    for name in dict.fromkeys([*result.noise_level, *result.repaired_share]):
+        parts = []
+        if (noise := result.noise_level.get(name)) is not None:
+            size = "under 0.001%" if noise < 1e-5 else percent(noise)
+            parts.append(f"noise {size} of its standard deviation")
+        if (share := result.repaired_share.get(name)) is not None:
+            parts.append(f"{percent(share)} of cells repaired")
+        lines.append(f"{name}: {', '.join(parts)}")
+    return lines
+
+
+def summary(result: Result, runs: Sequence[xr.Dataset], check: str = "") -> str:
+    """The text that the command line prints. `check` is the verdict on the prediction."""
+    blocks = [_section("Data", [*data_lines(runs), *quality_lines(result)])]
+    if result.status != "found":
+        blocks.append([NO_EQUATION])
+    blocks += [_equation(equation, result.method) for equation in result.equations]
+    blocks += [_section("Check", [check] if check else []), _section("Notes", result.notes, "- ")]
+    return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def _section(title: str, sentences: Sequence[str], bullet: str = "") -> list[str]:
+    wrapper = textwrap.TextWrapper(
+        WIDTH, f"  {bullet}", "    ", break_on_hyphens=False, break_long_words=False
+    )
+    return [title, *(wrapper.fill(printable(s)) for s in sentences)] if sentences else []
+
+
+def _equation(equation: Equation, method: str) -> list[str]:
+    details = "; ".join(filter(None, [method, explained(equation)]))
+    lines = [f"{'Equation' if equation.fits else ATTEMPT} ({details})"]
+    lines.append(f"  {TEXT.equation(equation)}")
+    if equation.coefficients:
+        table = [("term", "coefficient", "standard error", "units")]
+        table += [(printable(row.term), *row[1:]) for row in rows(equation)]
+        columns = [column for column in zip(*table, strict=True) if any(column[1:])]
+        padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
+        lines += ["", *(f"  {'   '.join(line)}".rstrip() for line in zip(*padded, strict=True))]
+    if equation.alternatives:
+        lines += ["", "  Near ties, which fit about as well:"]
+        for other in equation.alternatives:
+            share = explained(other)
+            lines.append(f"    {TEXT.equation(other)}" + (f"   ({share})" if share else ""))
+    return lines

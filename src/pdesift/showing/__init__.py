@@ -1,1 +1,0 @@
-"""Results for people: text, LaTeX, reports, tables and figures."""

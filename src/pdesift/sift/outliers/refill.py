@@ -1,0 +1,123 @@
+"""Set all flagged cells at once to the values that make the field smoothest."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+from scipy.sparse import coo_array
+
+from pdesift.sift.outliers.smoothness import Smoothness
+from pdesift.sift.outliers.stencil import Stencil
+
+# A cell whose couplings to other flagged cells sum to more than this converges slowly on its own.
+TANGLED = 1.25
+MAX_STEPS = 60
+
+
+class _Part(NamedTuple):
+    """What one axis adds to Q, among the flagged cells: a diagonal, and entries for pairs."""
+
+    diagonal: np.ndarray
+    first: np.ndarray
+    second: np.ndarray
+    entries: np.ndarray
+
+
+def refill(values: np.ndarray, cells: np.ndarray, model: Smoothness, tolerance: float) -> None:
+    """Minimise z'Qz over these flat indices of `values`, in place, by conjugate gradients.
+
+    `tolerance` is in units of the local roughness. A direct solve would fill in badly. Tangled
+    cells are preconditioned by exact solves along each axis, which copes with patches, with whole
+    bad lines and with one axis being far smoother than the others.
+    """
+    count = len(cells)
+    if not count:
+        return
+    unit = 1 / model.sharpness.take(cells).astype(float)
+    number = np.full(values.size, -1, np.int32)
+    number[cells] = np.arange(count)
+    parts = [
+        _part(cells, number, unit, *pair)
+        for pair in zip(model.stencils, model.weights, strict=True)
+    ]
+    diagonal = np.sum([part.diagonal for part in parts], axis=0) + 1e-11
+    first, second, entries = (np.concatenate(each) for each in list(zip(*parts, strict=True))[1:])
+    upper = coo_array((entries, (first, second)), (count, count))
+    lower = upper.T
+
+    strength = np.abs(entries)
+    tangled = np.bincount(first, strength, count) + np.bincount(second, strength, count) > TANGLED
+    linked = (tangled[first] | tangled[second]) & (strength > 0.2)
+    tangled[first[linked]] = tangled[second[linked]] = True
+    lines = (
+        [
+            _Lines(cells, tangled, diagonal, *pair)
+            for pair in zip(model.stencils, parts, strict=True)
+        ]
+        if tangled.any()
+        else []
+    )
+    alone = np.where(tangled, 0, 1 / diagonal)
+
+    residual = -model.gradient.take(cells) * unit
+    change, direction, previous = np.zeros_like(residual), np.zeros_like(residual), np.inf
+    for _ in range(MAX_STEPS):
+        guess = alone * residual
+        for line in lines:
+            guess[line.order] += line.solve(residual[line.order]) / len(lines)
+        energy = np.vdot(residual, guess).real
+        if energy < tolerance**2 * count**0.5:
+            break
+        direction *= energy / previous
+        direction += guess
+        image = diagonal * direction + upper @ direction + lower @ direction
+        length = energy / np.vdot(direction, image).real
+        change += length * direction
+        residual -= length * image
+        previous = energy
+    values.reshape(-1)[cells] += change * unit
+
+
+def _part(
+    cells: np.ndarray, number: np.ndarray, unit: np.ndarray, stencil: Stencil, weights: np.ndarray
+) -> _Part:
+    holding = stencil.holding(cells)
+    own = stencil.coefficients(holding).astype(float)
+    weighted = weights.take(holding) * own
+    found = []
+    for gap in range(1, stencil.order + 1):
+        # A pair on two different lines shares only overhanging stencils, so its entry is zero.
+        partner = number.take(cells + gap * stencil.stride, mode="wrap")
+        first = np.flatnonzero(partner >= 0)
+        entries = (weighted[:, first] * stencil.coefficients(holding[:, first], gap)).sum(axis=0)
+        first, entries = first[entries != 0], entries[entries != 0]
+        found.append((first, partner[first], entries * unit[first] * unit[partner[first]]))
+    pairs = (np.concatenate(each) for each in zip(*found, strict=True))
+    return _Part(np.einsum("sn,sn->n", weighted, own) * unit**2, *pairs)
+
+
+class _Lines:
+    """Q's diagonal and one axis's pairs, among tangled cells. Taken line by line, it is banded."""
+
+    def __init__(
+        self,
+        cells: np.ndarray,
+        tangled: np.ndarray,
+        diagonal: np.ndarray,
+        stencil: Stencil,
+        part: _Part,
+    ) -> None:
+        members = np.flatnonzero(tangled)
+        self.order = members[np.argsort(cells[members] % stencil.stride, kind="stable")]
+        rank = np.empty(len(cells), np.intp)
+        rank[self.order] = np.arange(len(members))
+        inside = tangled[part.first] & tangled[part.second]
+        first, second = rank[part.first[inside]], rank[part.second[inside]]
+        band = np.zeros((stencil.order + 1, len(members)), order="F")
+        band[0] = diagonal[self.order]
+        band[second - first, first] = part.entries[inside]
+        self.factor, _ = lapack.dpbtrf(band, lower=1, overwrite_ab=1)
+
+    def solve(self, right: np.ndarray) -> np.ndarray:
+        solved, _ = lapack.dpbtrs(self.factor, right.view(float).reshape(len(right), -1), lower=1)
+        return np.ascontiguousarray(solved).view(right.dtype)[:, 0]

@@ -1,0 +1,99 @@
+"""A local model of how smooth a field is, from which each cell can be predicted by the others.
+
+Each difference is weighted by one over its local variance. The penalty z'Qz, with Q the sum over
+the axes of D'WD, then leans on finely sampled axes and gives way at steep fronts.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pdesift.numerics.arrays import NORMAL_MEDIAN, middle, part, scattered, window_sum
+from pdesift.sift.outliers.stencil import Stencil
+
+# The rounding of single precision, as a share of the field's spread.
+PRECISION = 1e-7
+ROOT_MEAN = 0.883  # the mean of the fourth root of |N(0, 1)|
+
+
+class Smoothness:
+    """Q for the current `values`, which have unit spread. `holes` take no part."""
+
+    def __init__(
+        self,
+        values: np.ndarray,
+        stencils: Sequence[Stencil],
+        refilled: np.ndarray,
+        holes: np.ndarray | None,
+    ) -> None:
+        self.stencils = stencils
+        self.gradient = np.zeros_like(values)  # Qz
+        diagonal = np.full(values.shape, 1e-6, np.float32)
+        # Per axis: each stencil's weight and size, and whether it holds a refilled cell.
+        self.weights: list[np.ndarray] = []
+        self.sizes: list[np.ndarray] = []
+        self.touched: list[np.ndarray] = []
+        noises = []
+        for stencil in stencils:
+            difference = stencil.apply(values)
+            size = np.abs(difference)
+            touched = stencil.touches(refilled)
+            floor = _floor(size, touched, stencil.gain)
+            weight = _inverse_variance(size, floor, stencil, holes)
+            difference *= weight
+            stencil.spread(difference, self.gradient)
+            stencil.spread(weight, diagonal, power=2)
+            self.weights.append(weight)
+            self.sizes.append(size)
+            self.touched.append(touched)
+            noises.append(floor / stencil.gain)
+        self.noise = min(noises)
+        self.sharpness = np.sqrt(diagonal, out=diagonal)
+
+    def surprise(self) -> np.ndarray:
+        """Each cell's distance from what the others predict, in units of the local roughness."""
+        return np.abs(self.gradient) / self.sharpness
+
+    def error_bound(self, cells: np.ndarray) -> np.ndarray:
+        """How wrong each cell can be, given the smallest difference that holds it."""
+        bounds = []
+        for axis, stencil in enumerate(self.stencils):
+            holding = stencil.holding(cells)
+            roughness = 0.4 / np.sqrt(self.weights[axis].take(holding) + 1e-30)
+            bound = (self.sizes[axis].take(holding) + roughness) / np.abs(
+                stencil.coefficients(holding)
+            )
+            # A refill is chosen to make its differences small, so they prove nothing.
+            bounds.append(np.where(self.touched[axis].take(holding), np.inf, bound))
+        return np.asarray(np.concatenate(bounds).min(axis=0))
+
+
+def _floor(size: np.ndarray, touched: np.ndarray, gain: float) -> float:
+    """The typical difference. Refilled cells are smoother than noise, so they do not count."""
+    picks = scattered(size.size, 4000)
+    untouched = picks[~touched.take(picks)]
+    typical = middle(size.take(untouched if len(untouched) >= 20 else picks)) / NORMAL_MEDIAN
+    return max(typical, PRECISION * gain)
+
+
+def _inverse_variance(
+    size: np.ndarray, floor: float, stencil: Stencil, holes: np.ndarray | None
+) -> np.ndarray:
+    """A local mean of fourth roots is a scale that one outlier hardly moves, but a front does."""
+    root = np.sqrt(size)
+    np.sqrt(root, out=root)
+    stencil.overhanging(root)[...] = part(root, stencil.axis, stencil.count - 1, stencil.count)
+    cells: float | np.ndarray = 5.0**size.ndim
+    if holes is not None:
+        blocked = stencil.touches(holes)
+        root[blocked] = 0
+        cells = np.maximum(window_sum((~blocked).astype(np.float32), 2), 1)
+    weight = window_sum(root, 2)
+    np.maximum(weight, ROOT_MEAN * cells * floor**0.25, out=weight)
+    np.divide(ROOT_MEAN * cells, weight, out=weight)
+    for _ in range(3):
+        weight *= weight
+    stencil.overhanging(weight)[...] = 0
+    if holes is not None:
+        weight[blocked] = 0
+    return weight

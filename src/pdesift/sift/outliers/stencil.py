@@ -1,0 +1,91 @@
+"""High-order differences along one axis: zero on polynomials, large at an outlier."""
+
+from functools import cached_property
+from math import comb, prod
+
+import numpy as np
+
+from pdesift.core.runs import is_even
+from pdesift.numerics.arrays import along, part
+
+
+class Stencil:
+    """The divided difference of a given order, along one axis of a grid.
+
+    Arrays of stencils have the grid's shape: each is stored at its first cell. The last few
+    along the axis would cross the edge, and are kept at zero. That lets every step work on the
+    flattened array, where a neighbour is always `stride` places away.
+    """
+
+    def __init__(self, coordinates: list[np.ndarray], axis: int, order: int) -> None:
+        self.coordinate, self.axis = coordinates[axis], axis
+        self.shape = tuple(len(coordinate) for coordinate in coordinates)
+        self.stride = prod(self.shape[axis + 1 :])
+        self.order = min(order, self.shape[axis] // 2)
+        self.count = self.shape[axis] - self.order
+        self.even = is_even(self.coordinate)
+        # What the stencil multiplies white noise by.
+        self.gain = comb(2 * self.order, self.order) ** 0.5
+
+    @cached_property
+    def table(self) -> np.ndarray:
+        """The coefficients, (offset, first cell); a single column if the axis is even."""
+        order, offsets = self.order, np.arange(self.order + 1)
+        if self.even:
+            return np.array([[(-1) ** (order - s) * comb(order, s)] for s in offsets], np.float32)
+        nodes = self.coordinate[np.arange(self.count)[:, None] + offsets]
+        gaps = (nodes[:, :, None] - nodes[:, None, :]) / np.ptp(nodes, axis=1)[:, None, None]
+        table = 1 / (gaps + np.eye(order + 1)).prod(axis=2)
+        table *= self.gain / np.linalg.norm(table, axis=1, keepdims=True)
+        return np.pad(table, [(0, order), (0, 0)], mode="edge").T.astype(np.float32)
+
+    def fitting(self, stencils: np.ndarray) -> np.ndarray:
+        return part(stencils, self.axis, 0, self.count)
+
+    def overhanging(self, stencils: np.ndarray) -> np.ndarray:
+        return part(stencils, self.axis, self.count)
+
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        result = np.empty(self.shape, values.dtype)
+        if self.even:
+            flat, step = values.reshape(-1), self.stride
+            for _ in range(self.order - 1):
+                flat = flat[step:] - flat[:-step]
+            np.subtract(flat[step:], flat[:-step], out=result.reshape(-1)[: len(flat) - step])
+        else:
+            self.fitting(result)[...] = sum(
+                along(row[: self.count], self.axis, values.ndim)
+                * part(values, self.axis, s, s + self.count)
+                for s, row in enumerate(self.table)
+            )
+        self.overhanging(result)[...] = 0
+        return result
+
+    def spread(self, stencils: np.ndarray, onto: np.ndarray, power: int = 1) -> None:
+        """Add each stencil's value to its cells, times its coefficient to this power."""
+        flat = onto.reshape(-1)
+        for offset, row in enumerate(self.table**power):
+            scaled = stencils if (row == 1).all() else stencils * along(row, self.axis, onto.ndim)
+            flat[offset * self.stride :] += scaled.reshape(-1)[: len(flat) - offset * self.stride]
+
+    def holding(self, cells: np.ndarray) -> np.ndarray:
+        """Flat indices, (offset, cell), of the stencils that hold each cell at each offset.
+
+        Indices that run off a line land on overhanging stencils.
+        """
+        return cells - self.stride * np.arange(self.order + 1)[:, None]
+
+    def coefficients(self, stencils: np.ndarray, shift: int = 0) -> np.ndarray:
+        """For the result of `holding`: the coefficients of the cells `shift` further along."""
+        table = np.concatenate([self.table[shift:], np.zeros_like(self.table[:shift])])
+        if self.even:
+            return table
+        return np.take_along_axis(table, stencils // self.stride % self.shape[self.axis], axis=1)
+
+    def touches(self, mask: np.ndarray) -> np.ndarray:
+        """Which stencils hold a masked cell, or overhang."""
+        touched = mask.copy()
+        for offset in range(1, self.order + 1):
+            touched.reshape(-1)[: -offset * self.stride] |= mask.reshape(-1)[offset * self.stride :]
+        self.overhanging(touched)[...] = True
+        return touched

@@ -1,0 +1,1 @@
+"""Choose the terms: a beam search over subsets, and the score that ranks them."""

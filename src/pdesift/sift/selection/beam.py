@@ -1,0 +1,175 @@
+"""Beam search over sets of terms, on a compressed least-squares problem."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from pdesift.numerics.qr import triangular
+
+Subset = frozenset[int]
+MAX_TERMS = 14
+
+
+class SubsetSearch:
+    """The residual sums of squares of promising subsets, in `found`.
+
+    `triangle` holds `functions` columns per term and then the target. `score(rss, cost)` ranks
+    subsets, lowest first. A term that lowers the residual by less than `useless` is not added, so
+    that the beam holds different explanations and not one explanation with spare terms.
+    """
+
+    def __init__(
+        self,
+        triangle: np.ndarray,
+        costs: np.ndarray,
+        forced: Subset,
+        score: Callable[[np.ndarray, np.ndarray], np.ndarray],
+        useless: float,
+    ) -> None:
+        self.costs, self.forced, self.score, self.useless = costs, forced, score, useless
+        columns, self.target = triangle[:, :-1], triangle[:, -1]
+        norms = np.linalg.norm(columns, axis=0)
+        self.blocks = (columns / np.where(norms > 0, norms, 1)).T.reshape(
+            len(costs), -1, len(triangle)
+        )
+        self.found: dict[Subset, float] = {}
+        self.scores: dict[Subset, float] = {}
+
+    def grow(self, width: int, least_rss: float, beyond: int) -> None:
+        """Add terms until more cannot pay, and `beyond` that for near ties. Then prune back."""
+        blocks, targets = self._without(self.forced)
+        beam, spent = [self.forced], np.array([self.costs[list(self.forced)].sum()])
+        rss = _energy(targets)
+        if self.forced:
+            self._record(beam, rss, spent)
+        while len(beam[0]) < min(len(self.costs), len(self.forced) + MAX_TERMS):
+            gains = _gains(blocks, targets)
+            for row, subset in enumerate(beam):
+                gains[row, list(subset)] = -1
+            after = np.maximum(rss[:, None] - gains, 0)
+            ranks = self.score(after, spent[:, None] + self.costs)
+            ranks[gains < (self.useless if self.found else 0)] = np.inf
+            picks = self._pick(beam, ranks, after, width)
+            if not picks:
+                break
+            parents, terms = np.array(list(picks.values())).T
+            blocks, targets = _project_out(blocks[parents], targets[parents], terms)
+            beam, spent, rss = list(picks), spent[parents] + self.costs[terms], _energy(targets)
+            self._record(beam, rss, spent)
+            if self.score(np.minimum(least_rss, rss.min()), spent.min() + 0.85 - beyond) > min(
+                self.scores.values()
+            ):
+                break
+        for subset in {beam[0], self.best()}:
+            self._prune(subset)
+
+    def shrink(self, start: Iterable[int]) -> None:
+        """Prune back from a large set, less the terms that cheaper ones add up to."""
+        basis, kept = np.empty((0, len(self.target)), self.target.dtype), set(self.forced)
+        for term in sorted(
+            {*start, *self.forced}, key=lambda t: (t not in self.forced, self.costs[t])
+        ):
+            vector = self.blocks[term, 0]
+            for _ in range(2):
+                vector = vector - (basis.conj() @ vector) @ basis
+            if (norm := np.linalg.norm(vector)) > 1e-7:
+                basis = np.vstack([basis, vector / norm])
+                kept.add(term)
+        self._prune(frozenset(kept))
+
+    def beyond(self, subset: Subset, count: int) -> dict[int, float]:
+        """The residual by size as the most useful terms join a set, whether they pay or not."""
+        blocks, targets = self._without(subset)
+        taken, rss = list(subset), {}
+        for _ in range(min(count, len(self.costs) - len(subset))):
+            gains = _gains(blocks, targets)[0]
+            gains[taken] = -1
+            taken.append(int(gains.argmax()))
+            blocks, targets = _project_out(blocks, targets, np.array(taken[-1:]))
+            rss[len(taken)] = float(_energy(targets)[0])
+        return rss
+
+    def _without(self, subset: Subset) -> tuple[np.ndarray, np.ndarray]:
+        """A beam of one: the blocks and the target, less what these terms explain."""
+        blocks, targets = self.blocks[None], self.target[None]
+        for term in subset:
+            blocks, targets = _project_out(blocks, targets, np.array([term]))
+        return blocks, targets
+
+    def best(self) -> Subset:
+        return min(self.scores, key=self.scores.__getitem__)
+
+    def by_score(self) -> list[Subset]:
+        return sorted(self.scores, key=self.scores.__getitem__)
+
+    def _pick(
+        self, beam: list[Subset], ranks: np.ndarray, after: np.ndarray, width: int
+    ) -> dict[Subset, tuple[int, int]]:
+        picks: dict[Subset, tuple[int, int]] = {}
+        order = np.argsort(ranks, axis=None)[: 6 * width]
+        order = order[np.isfinite(ranks.flat[order])]
+        for flat, rss in zip(order.tolist(), after.flat[order].tolist(), strict=True):
+            parent, term = divmod(flat, len(self.costs))
+            subset = beam[parent] | {term}
+            if subset not in picks and not self._has_spare(subset, rss):
+                picks[subset] = (parent, term)
+                if len(picks) == width:
+                    break
+        return picks
+
+    def _has_spare(self, subset: Subset, rss: float) -> bool:
+        return any(self.found.get(subset - {term}, np.inf) < rss + self.useless for term in subset)
+
+    def _record(self, subsets: Iterable[Subset], rss: np.ndarray, spent: np.ndarray) -> None:
+        subsets = list(subsets)
+        self.found.update(zip(subsets, rss.tolist(), strict=True))
+        self.scores.update(zip(subsets, self.score(rss, spent).tolist(), strict=True))
+
+    def _prune(self, subset: Subset) -> None:
+        """Drop the least useful term again and again."""
+        functions = self.blocks.shape[1]
+        while len(subset) > max(len(self.forced), 1):
+            terms = sorted(subset)
+            columns = self.blocks[terms].reshape(-1, len(self.target)).T
+            triangle = triangular(np.column_stack([columns, self.target]))
+            size = columns.shape[1]
+            if len(triangle) <= size:
+                return
+            inverse = np.linalg.inv(triangle[:size, :size] + 1e-14 * np.eye(size))
+            # The rows of the inverse span what each term adds to all the others.
+            own = inverse.conj().reshape(1, len(terms), functions, size)
+            own = own / np.linalg.norm(own, axis=-1, keepdims=True)
+            rss = abs(triangle[size, size]) ** 2 + _gains(own, triangle[None, :size, size])[0]
+            free = [index for index, term in enumerate(terms) if term not in self.forced]
+            rss, spent = rss[free], self.costs[terms].sum() - self.costs[terms][free]
+            dropped = terms[free[self.score(rss, spent).argmin()]]
+            if len(subset) <= len(self.forced) + MAX_TERMS:
+                self._record([subset - {terms[index]} for index in free], rss, spent)
+            subset -= {dropped}
+
+
+def _energy(vectors: np.ndarray) -> np.ndarray:
+    return np.vecdot(vectors, vectors).real
+
+
+def _gains(blocks: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """How much of each target each block, (beam, term, function, row), would explain."""
+    along = np.vecdot(blocks, targets[:, None, None, :])
+    if blocks.shape[2] == 1:
+        return (along * along.conj()).real[..., 0] / (_energy(blocks)[..., 0] + 1e-22)
+    gram = blocks.conj() @ blocks.swapaxes(2, 3)
+    ridge = 1e-14 * np.trace(gram, axis1=2, axis2=3).real[..., None, None] + 1e-22
+    solved = np.linalg.solve(gram + ridge * np.eye(blocks.shape[2]), along[..., None])[..., 0]
+    return np.vecdot(along, solved).real
+
+
+def _project_out(
+    blocks: np.ndarray, targets: np.ndarray, terms: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Remove from each beam entry's blocks and target what its new term explains."""
+    basis = np.linalg.qr(blocks[np.arange(len(terms)), terms].swapaxes(1, 2))[0]
+    stacked = np.concatenate(
+        [blocks.reshape(len(terms), -1, blocks.shape[3]), targets[:, None]], axis=1
+    )
+    stacked -= (stacked @ basis.conj()) @ basis.swapaxes(1, 2)
+    return stacked[:, :-1].reshape(blocks.shape), stacked[:, -1]

@@ -1,0 +1,168 @@
+"""Which set of terms is best, given how well each fits and how much noise there is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from pdesift.sift.candidates import Flux, Plan
+from pdesift.sift.selection.beam import Subset, SubsetSearch
+from pdesift.sift.weak_fit.design import Weighted
+
+# Where noise limits the fit, a term must lower chi-square by this much, and more if it varies.
+SIGNIFICANT = 11.0
+PER_FUNCTION = 3.0
+# Sets whose misfit is within this many terms' worth of the best are near ties.
+NEAR_TIE = 0.7
+# Sets may tie once they are weighted by their own noise, if they miss by less than this share of
+# the left-hand side, or by less than so many times as much as a best set of one term.
+CLOSE = 0.05
+CLOSE_TIMES = 8.0
+# If all terms together leave less than this share of the noise, much of it was unresolved signal.
+OVERSTATED = 0.25
+MAX_RIVALS = 5
+WIDTH = 16
+
+
+class Standard(NamedTuple):
+    """What a term must achieve where errors other than noise limit the fit."""
+
+    # It must lower the logarithm of the misfit beyond the noise by this much...
+    worthwhile: float
+    # ...and a misfit under this share of the left-hand side is not pursued.
+    negligible: float
+
+
+# Simulated and measured data both carry small systematic errors, which spare terms would absorb.
+STRICT = Standard(0.8, 3e-3)
+LENIENT = Standard(0.27, 2e-5)
+
+
+def cost(flux: Flux) -> float:
+    """About one per term, and a little more for a complicated one, which decides ties."""
+    return 0.75 + 0.07 * flux.order + 0.1 * max(flux.degree, 1) + 0.03 * len(flux.expansion)
+
+
+@dataclass
+class Choice:
+    """Sums of squares are in units of the noise's variance."""
+
+    search: SubsetSearch
+    plan: Plan
+    best: Subset
+    from_noise: float
+    least_rss: float  # with every term, plus what the spare ones take from the noise
+    total: float
+
+    @property
+    def rss(self) -> float:
+        return self.search.found[self.best]
+
+    def leaders(self) -> list[Subset]:
+        """The best-fitting set of each size, as long as size helps."""
+        leaders: list[Subset] = []
+        for subset, rss in sorted(
+            self.search.found.items(), key=lambda item: (len(item[0]), item[1])
+        ):
+            if not leaders or (
+                len(subset) > len(leaders[-1]) and rss <= self.search.found[leaders[-1]]
+            ):
+                leaders.append(subset)
+        return leaders
+
+    def residual_by_size(self) -> dict[int, float]:
+        """As a share of the left-hand side, to a few terms past the best."""
+        rss = self.search.beyond(self.best, 3)
+        for subset in self.leaders():
+            rss[len(subset)] = min(self.search.found[subset], rss.get(len(subset), np.inf))
+        return {size: (rss[size] / self.total) ** 0.5 for size in sorted(rss)}
+
+    def ranking(self) -> list[int]:
+        """All terms that the search met, the most promising first."""
+        subsets = (self.best, *self.leaders(), *self.search.by_score())
+        return list(dict.fromkeys(term for subset in subsets for term in sorted(subset)))
+
+    def rivals(self) -> Iterator[tuple[Subset, bool]]:
+        """Other short equations, best first, and whether each fits about as well as the best.
+
+        The best one rewritten, or with a spare term, does not count as another equation.
+        """
+        scores, fluxes = self.search.scores, self.plan.fluxes
+
+        def misfit(subset: Subset) -> float:
+            return scores[subset] - sum(self.search.costs[term] for term in subset)
+
+        listed = [{t for term in self.best for t in fluxes[term].expansion}]
+        for subset in self.search.by_score():
+            if len(listed) > MAX_RIVALS:
+                return
+            tied = misfit(subset) <= misfit(self.best) + NEAR_TIE
+            limit = CLOSE**2 * self.total
+            if len(self.best) == 1 and subset.isdisjoint(self.best):
+                limit = min(max(limit, CLOSE_TIMES**2 * self.rss), self.total / 4)
+            if len(subset) > len(self.best) + 1 or not (tied or self.search.found[subset] < limit):
+                continue
+            expanded = {t for term in subset for t in fluxes[term].expansion}
+            close = scores[subset] < scores[self.best] + 0.25
+            if expanded not in listed and (close or not any(other <= expanded for other in listed)):
+                listed.append(expanded)
+                yield subset, tied
+
+
+def choose(weighted: Weighted, plan: Plan, standard: Standard, rough: bool = False) -> Choice:
+    """Search the subsets. With `rough` weights, the fit of all terms stands in for the noise."""
+    triangle = weighted.compress()
+    _, terms, functions = weighted.columns.shape
+    numbers_per_term = functions * (1 if weighted.is_real else 2)
+    total = float(np.vdot(triangle[:, -1], triangle[:, -1]).real) + 1e-300
+    spare = weighted.numbers - terms * numbers_per_term
+    least = abs(triangle[-1, -1]) ** 2 * weighted.numbers / spare if spare > 0 else 0.0
+    unit = least / weighted.numbers if rough else min(max(least / weighted.numbers, 1.0), 1.5)
+    if spare > weighted.numbers / 2 and least < OVERSTATED * weighted.numbers:
+        unit = min(unit, least / weighted.numbers / OVERSTATED)
+    from_noise = unit * weighted.numbers
+    significant = (
+        unit
+        * (SIGNIFICANT + PER_FUNCTION * (numbers_per_term - 1))
+        * (3 if rough and standard == STRICT else 1)
+    )
+    slack = significant / standard.worthwhile + standard.negligible**2 * total
+
+    def score(rss: np.ndarray, spent: np.ndarray) -> np.ndarray:
+        """In terms' worth. Linear in chi-square near the noise, logarithmic far above it."""
+        excess = (rss - from_noise) / slack
+        return (
+            np.log1p(np.maximum(excess, 0)) + np.minimum(excess, 0)
+        ) / standard.worthwhile + spent
+
+    costs, plainest = _costs(plan)
+    search = SubsetSearch(triangle, costs, frozenset(plan.forced), score, 0.2 * slack)
+    width = WIDTH if functions == 1 and not rough else WIDTH // 3
+    search.grow(width, max(least, 0.8 * from_noise), beyond=0 if rough else 1)
+    # Terms that nearly cancel gain little until all are in, so growing a set can miss them.
+    if functions == 1 and search.found[search.best()] > 1.2 * max(least, from_noise) + 3 * slack:
+        for start in (plainest, range(terms)):
+            search.shrink(start)
+    return Choice(search, plan, _lowest_degree(search, plan), from_noise, least, total)
+
+
+def _lowest_degree(search: SubsetSearch, plan: Plan) -> Subset:
+    """The best set, or its tie of lower degree: with an offset, u**2 is nearly a line in u."""
+    best = search.best()
+    orders = sorted(plan.fluxes[term].order for term in best)
+    ties = [
+        subset
+        for subset, score in search.scores.items()
+        if score < search.scores[best] + NEAR_TIE
+        and sorted(plan.fluxes[term].order for term in subset) == orders
+    ]
+    return min(ties, key=lambda s: (sum(plan.fluxes[t].degree for t in s), search.scores[s]))
+
+
+@lru_cache(maxsize=32)
+def _costs(plan: Plan) -> tuple[np.ndarray, list[int]]:
+    """Each term's cost, and the plainest terms: those of reaction, drift and diffusion."""
+    plain = [not f.order or (f.degree == 1 and f.order <= 2) for f in plan.fluxes]
+    return np.array([cost(flux) for flux in plan.fluxes]), np.flatnonzero(plain).tolist()

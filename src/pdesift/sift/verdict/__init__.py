@@ -1,0 +1,1 @@
+"""Judge whether the data supports a fitted equation, and say why."""

@@ -1,0 +1,92 @@
+"""`sift`'s library: every term integrated against smooth test functions.
+
+Derivatives move onto the test functions wherever they can, so noise is averaged and not
+amplified. The test functions vanish at the edges, so the domain need not be periodic.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import xarray as xr
+
+from pdesift.core.errors import InputError
+from pdesift.core.runs import dims, names
+from pdesift.core.search import Search
+from pdesift.numerics.arrays import sample
+from pdesift.sift.candidates import plan_equations
+from pdesift.sift.weak_form.boxes import MIN_SIDE
+from pdesift.sift.weak_form.patching import make_patches
+from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
+
+
+def build(runs: Sequence[xr.Dataset], search: Search) -> WeakLibrary:
+    plans, varying = plan_equations(runs[0], search), search.varying_dim(runs[0])
+    needed = fluxes(plans)
+    patches, columns, shares = [], [], []
+    for run in runs:
+        for patch, share in make_patches(run, plans, varying):
+            with np.errstate(all="ignore"):
+                columns.append(patch.integrate(needed))
+            patches.append(patch)
+            shares.append(share)
+    if not patches:
+        raise InputError(
+            f"Too many cells are missing: no gap-free box of {MIN_SIDE} points along every axis is "
+            "left. Give more complete data, or use the method sift, which refills small gaps."
+        )
+    matrix = np.concatenate(columns)
+    if len(undefined := np.flatnonzero(~np.isfinite(matrix).all(axis=0))):
+        raise InputError(
+            f"The term {needed[undefined[0]].inner} is undefined or infinite somewhere in the "
+            "data: leave it out, or crop the data to where it is defined."
+        )
+    # Resampling divides the noise's variance by the number of cells that it merges.
+    variances = {
+        name: np.median(
+            [p.variance[name] / share for p, share in zip(patches, shares, strict=True)]
+        )
+        for name in patches[0].fields
+    }
+    coordinate = (
+        np.unique(np.concatenate([run[varying] for run in runs])) if varying else np.empty(0)
+    )
+    about = _about(runs, variances)
+    outliers = max(
+        v.attrs.get("outlier_share", 0.0) for run in runs for v in run.variables.values()
+    )
+    return WeakLibrary(
+        plans, patches, matrix, varying, coordinate, about, len(runs) > 1, float(outliers)
+    )
+
+
+from_dataset = WeakLibrary.from_dataset
+
+
+def _about(runs: Sequence[xr.Dataset], variances: dict[str, float]) -> dict:
+    levels, shares, notes = {}, {}, []
+    for name, variance in variances.items():
+        values = np.concatenate([sample(run.variables[name].values) for run in runs])
+        spread = np.nanstd(values)
+        levels[name] = float(variance**0.5 / spread) if spread > 0 else 0.0
+        masks = [run.variables[key] for run in runs if (key := f"{name}_repaired") in run.variables]
+        if masks:
+            shares[name] = sum(np.count_nonzero(m.values) for m in masks) / sum(
+                m.size for m in masks
+            )
+            notes += [mask.attrs["note"] for mask in masks if mask.attrs.get("note")]
+    return {
+        "fields": names(runs[0]),
+        "dims": list(dims(runs[0])),
+        "notes": list(dict.fromkeys(notes)),
+        "noise_level": levels,
+        "repaired_share": shares,
+    }
+
+
+def time_derivative(run: xr.Dataset, field_name: str) -> xr.DataArray:
+    """A field's first time derivative at every cell, from an interpolating spline."""
+    from scipy.interpolate import make_interp_spline  # slow to import, and seldom needed
+
+    field = run[field_name]
+    times = field[field.dims[0]].values
+    return field.copy(data=make_interp_spline(times, field.values, k=7)(times, nu=1))

@@ -1,0 +1,158 @@
+"""One equation's regression problem, and its rows weighted by the noise under a given model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+
+import numpy as np
+
+from pdesift.numerics.qr import triangular
+from pdesift.sift.candidates import Plan
+from pdesift.sift.weak_fit.noise_propagation import PatchNoise
+from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
+
+MANY_CELLS = 30_000
+
+
+@dataclass
+class Weighted:
+    """Rows scaled so that noise gives each real number unit variance: (row, term, function)."""
+
+    columns: np.ndarray
+    target: np.ndarray
+    variance: np.ndarray  # of each complex row, before the scaling
+    is_real: bool
+    model: np.ndarray  # whose noise the weights are
+
+    @property
+    def numbers(self) -> int:
+        return 2 * len(self.target)
+
+    def power(self, rows: np.ndarray) -> float:
+        """The mean square of unscaled rows, in units of the noise's."""
+        return float(np.mean((rows.real**2 + rows.imag**2) / self.variance))
+
+    def compress(self, terms: Sequence[int] | slice = slice(None)) -> np.ndarray:
+        """The triangular factor of [columns, target], which gives the same fits from fewer rows."""
+        matrix = np.column_stack(
+            [self.columns[:, terms].reshape(len(self.target), -1), self.target]
+        )
+        if self.is_real:
+            matrix = np.concatenate([matrix.real, matrix.imag])
+        return triangular(matrix)
+
+
+class Design:
+    """The columns of a plan's terms, each times `functions` polynomials if coefficients vary.
+
+    A model is an array of coefficients, (term, function).
+    """
+
+    def __init__(self, library: WeakLibrary, plan: Plan, functions: int = 1) -> None:
+        self.library, self.plan, self.functions = library, plan, functions
+        self.is_real = all(patch.is_real for patch in library.patches)
+        self.noises = [PatchNoise(patch, (plan.target, *plan.fluxes)) for patch in library.patches]
+        index = {flux: position for position, flux in enumerate(fluxes(library.plans))}
+        self.target = library.columns[:, index[plan.target]]
+        if functions == 1:
+            self.columns = library.columns[:, [index[flux] for flux in plan.fluxes], None]
+            self.bases = [np.ones((1, noise.samples.shape[1])) for noise in self.noises]
+            return
+        axis, blocks, self.bases = library.about["dims"].index(library.varies_along), [], []
+        for patch, noise in zip(library.patches, self.noises, strict=True):
+            basis = self.basis(patch.coordinate(axis))
+            blocks.append(
+                np.stack([patch.integrate_varying(f, axis, basis) for f in plan.fluxes], 1)
+            )
+            self.bases.append(basis[:, noise.cells[axis]])
+            patch.forget()
+        self.columns = np.concatenate(blocks)
+
+    def basis(self, coordinate: np.ndarray) -> np.ndarray:
+        """Legendre polynomials over the varying dimension: (function, point)."""
+        start, stop = self.library.coordinate[[0, -1]]
+        scaled = 2 * (coordinate - start) / (stop - start) - 1
+        return np.polynomial.legendre.legvander(scaled, self.functions - 1).T
+
+    @cached_property
+    def signal(self) -> float:
+        """The field's power over its noise's, on average in the rows."""
+        name, patches = self.plan.lhs.name, self.library.patches
+        return float(np.concatenate([p.power[name] / p.noise[name] for p in patches]).mean())
+
+    def residual(self, model: np.ndarray) -> np.ndarray:
+        return self.target - self.columns.reshape(len(self.target), -1) @ model.ravel()
+
+    def _combination(self, model: np.ndarray) -> np.ndarray:
+        return np.concatenate([np.eye(1, self.functions), -model])
+
+    @cached_property
+    def unmodelled(self) -> Weighted:
+        """Weights for when no model is known: as if the noise grew with the second derivatives."""
+        parts = []
+        for patch, target in zip(
+            self.library.patches, self.library.by_patch(self.target), strict=True
+        ):
+            power = np.abs(target) ** 2 + 1e-300
+            sizes = patch.modes**2 + 1.0
+            sizes /= (sizes @ power / power.sum())[:, None]
+            shape = 1 + sizes[0] ** len(self.plan.lhs.derivative) + sizes[1:].sum(axis=0) ** 2
+            parts.append(shape * patch.noise[self.plan.lhs.name])
+        nothing = np.zeros(self.columns.shape[1:])
+        return self._scaled(self.columns, self.target, np.concatenate(parts), nothing)
+
+    def _covariances(self, model: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """In each row, the residual's covariance with the target and each column; its variance."""
+        combination, pairs = self._combination(model), zip(self.noises, self.bases, strict=True)
+        covariances = np.concatenate([noise.covariances(combination, b) for noise, b in pairs])
+        variance = (covariances.reshape(len(covariances), -1) @ combination.ravel()).real
+        return covariances, np.maximum(variance, 1e-12 * variance.mean() + 1e-300)
+
+    def row_variances(self, model: np.ndarray) -> np.ndarray:
+        return self._covariances(model)[1]
+
+    def weigh(self, model: np.ndarray) -> Weighted:
+        """The problem linearised about a model, for the likelihood of the data's noise.
+
+        The columns hold noise too, and it is correlated with the residual's, which biases plain
+        least squares. That part of them is taken out, as far as the residual really is noise.
+        """
+        covariances, variance = self._covariances(model)
+        residual = self.residual(model)
+        misfit = np.mean(np.abs(residual) ** 2 / variance)
+        shift = covariances[:, 1:] * (residual / variance * min(1, 1.5 / misfit))[:, None, None]
+        # A model that fits far better than the noise allows has overstated its own noise.
+        variance *= min(1, max(misfit / 0.7, 1e-12))
+        # For high powers and derivatives that estimate is rough, so it may only count against them.
+        rough = np.array(
+            [[flux.degree > 1 and max(flux.order, flux.degree) > 4] for flux in self.plan.fluxes]
+        )
+        found, expected = (
+            np.tensordot(residual.conj() / variance, m, 1) for m in (self.columns, shift)
+        )
+        if self.is_real:
+            found, expected = found.real, expected.real
+        share = np.clip((found * expected.conj()).real / (np.abs(expected) ** 2 + 1e-300), 0, 1)
+        columns = self.columns - np.where(rough & (model == 0), share, 1) * shift
+        target = residual + columns.reshape(len(residual), -1) @ model.ravel()
+        return self._scaled(columns, target, variance, model)
+
+    def _scaled(
+        self, columns: np.ndarray, target: np.ndarray, variance: np.ndarray, model: np.ndarray
+    ) -> Weighted:
+        scale = np.sqrt(2 / variance)
+        return Weighted(
+            columns * scale[:, None, None], target * scale, variance, self.is_real, model
+        )
+
+    def influences(self, model: np.ndarray, weights: np.ndarray) -> Iterator[np.ndarray]:
+        """Patch by patch, how unit noise moves weighted sums of the rows: (sum, cell)."""
+        for noise, rows in zip(self.noises, self.library.by_patch(weights), strict=True):
+            # The influence is smooth, so on a large patch every other cell is enough.
+            shape = noise.patch.shape
+            step = 2 if prod(shape) > MANY_CELLS else 1
+            reach = noise.operator(self._combination(model)[:, 0]).influence(rows, step)
+            yield np.hstack([r.reshape(len(r), -1) for r in reach.values()]) * step ** (
+                len(shape) / 2
+            )

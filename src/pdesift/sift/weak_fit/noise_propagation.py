@@ -1,0 +1,169 @@
+"""How noise in the data reaches the rows of the weak form.
+
+To first order, noise e in a field changes a column by the integral of the test function times a
+sum of derivatives of g*e, where each g is a function of the data: for (u**2)_x, g is 2*u. One
+such derivative of one real noise is a *channel*.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from itertools import product
+from math import comb, prod
+
+import numpy as np
+
+from pdesift.core.calculus import add, partial_derivative, total_derivative
+from pdesift.core.terms import Term
+from pdesift.numerics.arrays import scattered
+from pdesift.sift.candidates import Flux
+from pdesift.sift.weak_form.patch import Patch
+
+Source = tuple[str, complex]
+Channel = tuple[Source, tuple[int, ...]]
+SAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class _Table:
+    """g, for each flux and channel, as a combination of terms."""
+
+    channels: list[Channel]
+    terms: list[Term]
+    weights: np.ndarray  # (flux, channel, term)
+
+
+@lru_cache(maxsize=32)
+def _table(fluxes: tuple[Flux, ...], sources: tuple[Source, ...], dims: tuple[str, ...]) -> _Table:
+    entries = [_channels(flux, sources, dims) for flux in fluxes]
+    channels = {c: i for i, c in enumerate(dict.fromkeys(c for e in entries for c, _, _ in e))}
+    terms = {t: i for i, t in enumerate(dict.fromkeys(t for e in entries for _, t, _ in e))}
+    weights = np.zeros((len(fluxes), len(channels), len(terms)), complex)
+    for index, entry in enumerate(entries):
+        for channel, term, coefficient in entry:
+            weights[index, channels[channel], terms[term]] += coefficient
+    return _Table(
+        list(channels), list(terms), weights if weights.imag.any() else weights.real.copy()
+    )
+
+
+@cache
+def _channels(
+    flux: Flux, sources: tuple[Source, ...], dims: tuple[str, ...]
+) -> list[tuple[Channel, Term, complex]]:
+    """By Leibniz's rule, a*e_xx is (a*e)_xx - 2*(a_x*e)_x + a_xx*e, and so on."""
+    found = []
+    for variable, source in product(sorted(flux.inner.variables, key=str), sources):
+        if variable.name != source[0]:
+            continue
+        orders = [variable.derivative.count(dim) for dim in dims]
+        for moved in product(*(range(order + 1) for order in orders)):
+            factor = prod(
+                (-1) ** m * comb(order, m) for order, m in zip(orders, moved, strict=True)
+            )
+            inside = tuple(dim for dim, m in zip(dims, moved, strict=True) for _ in range(m))
+            outside = tuple(
+                flux.outer.count(d) + o - m for d, o, m in zip(dims, orders, moved, strict=True)
+            )
+            for step, a in partial_derivative(flux.inner, variable, source[1]).items():
+                for term, b in total_derivative(step, inside, dims).items():
+                    found.append(((source, outside), term, factor * a * b))
+    return found
+
+
+class PatchNoise:
+    """The noise of the residual, sum over j of combination[j] * flux[j], in one patch."""
+
+    def __init__(self, patch: Patch, fluxes: Sequence[Flux]) -> None:
+        # Noise in g would count as if it were signal, most of all in high derivatives.
+        self.patch = patch = patch.smoothed
+        self.table = _table(tuple(fluxes), patch.directions, patch.dims)
+        cells = scattered(prod(patch.shape), SAMPLES)
+        self.cells = np.unravel_index(cells, patch.shape)
+        weight = prod(axis.taper[cell] for axis, cell in zip(patch.axes, self.cells, strict=True))
+        weight = weight / np.linalg.norm(weight)
+        at_cells = cache(lambda v: np.broadcast_to(patch.variable(v), patch.shape)[self.cells])
+        with np.errstate(all="ignore"):
+            samples = np.array([term.evaluate(at_cells) * weight for term in self.table.terms])
+        self.samples = np.where(np.isfinite(samples), samples, 0)
+        self._gains: dict[int, np.ndarray] = {}
+        patch.forget()
+
+    @cached_property
+    def _overlaps(self) -> list[np.ndarray]:
+        """Per axis, the inner products of the test functions' derivatives: (order, order, row)."""
+        overlaps = []
+        for axis, places in enumerate(self.patch.places):
+            highest = max(orders[axis] for _, orders in self.table.channels)
+            tests = np.stack(
+                [self.patch.tests(axis, order) for order in range(highest + 1)], axis=1
+            )
+            overlaps.append((tests @ tests.conj().swapaxes(1, 2)).transpose(1, 2, 0)[..., places])
+        return overlaps
+
+    def gain(self, channel: int) -> np.ndarray:
+        """The covariance of every channel with this one if all g were 1: (channel, row)."""
+        if channel not in self._gains:
+            source, orders = self.table.channels[channel]
+            same = np.array([other == source for other, _ in self.table.channels])
+            gain = same[:, None] * self.patch.noise[source[0]]
+            for axis, overlap in enumerate(self._overlaps):
+                gain = gain * overlap[[o[axis] for _, o in self.table.channels], orders[axis]]
+            self._gains[channel] = gain
+        return self._gains[channel]
+
+    def covariances(self, combination: np.ndarray, basis: np.ndarray) -> np.ndarray:
+        """Each column's covariance with the residual in each row: (row, flux, function).
+
+        `combination` is (flux, function), and `basis` holds the functions at `cells`.
+        """
+        used = np.flatnonzero(combination.any(axis=1))
+        g = self.table.weights[used] @ self.samples
+        residual = np.einsum("fs,fcs->cs", combination[used] @ basis, g)
+        total = np.zeros((self.patch.modes.shape[1], combination.size), complex)
+        for channel in np.flatnonzero(residual.any(axis=1)).tolist():
+            moments = self.table.weights @ (self.samples @ (basis * residual[channel].conj()).T)
+            total += self.gain(channel).T @ moments.swapaxes(0, 1).reshape(moments.shape[1], -1)
+        return total.reshape(-1, *combination.shape)
+
+    def operator(self, combination: np.ndarray) -> "NoiseOperator":
+        """For constant coefficients: the linear map from the cells' noise to the rows'."""
+        patch, table, factors = self.patch, self.table, {}
+        for channel, row in zip(
+            table.channels, np.tensordot(combination, table.weights, 1), strict=True
+        ):
+            if row.any():
+                with np.errstate(all="ignore"):
+                    g = patch.evaluate(add((table.terms[i], row[i]) for i in np.flatnonzero(row)))
+                factors[channel] = np.where(np.isfinite(g), g, 0)
+        patch.forget()
+        return NoiseOperator(patch, factors)
+
+
+@dataclass
+class NoiseOperator:
+    patch: Patch
+    factors: dict[Channel, np.ndarray]  # g
+
+    def influence(self, weights: np.ndarray, step: int = 1) -> dict[Source, np.ndarray]:
+        """How unit noise in every `step`-th cell moves weighted sums of the rows: (sum, cells).
+
+        `weights` is (row, sum). For real fields, the sums' real parts are meant.
+        """
+        patch, reach = self.patch, dict[Source, np.ndarray]()
+        for (source, orders), g in self.factors.items():
+            tests = patch.synthesise(
+                weights * np.sqrt(patch.noise[source[0]])[:, None], orders, step
+            )
+            change = g[(slice(None, None, step),) * g.ndim] * tests
+            reach[source] = reach[source] + change if source in reach else change
+        return reach
+
+    def rows(self, noises: dict[Source, np.ndarray]) -> np.ndarray:
+        """What each of some samples of unit noise, (sample, cells), does: (row, sample)."""
+        changes = [
+            np.sqrt(self.patch.noise[source[0]])[:, None]
+            * self.patch.analyse(g * noises[source], orders)
+            for (source, orders), g in self.factors.items()
+        ]
+        return np.sum(changes, axis=0)

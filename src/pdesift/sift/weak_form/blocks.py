@@ -1,0 +1,110 @@
+"""Cut a run into blocks without holes, each on the coarsest even grid that holds its signal."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import prod
+
+import numpy as np
+import xarray as xr
+
+from pdesift.core.progress import track
+from pdesift.core.runs import dims, is_even
+from pdesift.numerics.arrays import sample
+from pdesift.numerics.tiles import Box, split, tile_counts, whole
+from pdesift.sift.weak_form.boxes import valid_boxes, without_rough_edges
+from pdesift.sift.weak_form.resampling import (
+    Resolution,
+    coarsen,
+    make_even,
+    noise_variance,
+    resolution,
+)
+
+# Limits on one block, which keep time and memory linear in the data.
+MAX_CELLS = 700_000
+MAX_SIDE = 640
+MAX_UNEVEN_SIDE = 1024
+# Varying coefficients need fine cells along their axis.
+VARYING_POINTS = 192
+
+
+@dataclass
+class Block:
+    dims: tuple[str, ...]
+    spans: Sequence[Sequence[float]]
+    fields: dict[str, np.ndarray]
+    # Per field, the noise's power is at least this, whatever its spectrum shows.
+    least_noise: dict[str, float]
+    has_jumps: bool
+
+
+def make_blocks(
+    run: xr.Dataset, names: Sequence[str], vary: int | None
+) -> Iterator[tuple[Block, list[Resolution], float]]:
+    """Each block, with what its axes resolve and its number of cells per measured one."""
+    fields = {name: run.variables[name].values for name in names}
+    coordinates = [run.variables[dim].values for dim in dims(run)]
+    missing = np.logical_or.reduce([np.isnan(values) for values in fields.values()])
+    for valid in valid_boxes(missing):
+        for box in _short_enough(without_rough_edges(valid, fields.values()), coordinates):
+            inside = [c[side] for c, side in zip(coordinates, box, strict=True)]
+            even, hidden = {}, {}
+            for name, values in fields.items():
+                even[name], hidden[name] = _evenly(values[box], inside)
+            needs = [_combined([resolution(v, a) for v in even.values()]) for a in range(len(box))]
+            has_jumps = any(need.has_jumps for need in needs[1:])
+            ends = [coordinate[[0, -1]] for coordinate in inside]
+            for tile, spans, share in _coarse_tiles(even, ends, needs, vary):
+                least_noise = {name: power * share for name, power in hidden.items()}
+                per_measured = share * even[names[0]].size / prod(map(len, inside))
+                yield Block(dims(run), spans, tile, least_noise, has_jumps), needs, per_measured
+
+
+def _combined(fields: Sequence[Resolution]) -> Resolution:
+    return Resolution(*(max(each) for each in zip(*fields, strict=True)))
+
+
+def _short_enough(box: Box, coordinates: Sequence[np.ndarray]) -> list[Box]:
+    """The box in parts, as an uneven axis is resampled by a dense matrix."""
+    lengths = [side.stop - side.start for side in box]
+    pairs = zip(coordinates, lengths, strict=True)
+    return split(box, [1 if is_even(c) else -(-n // MAX_UNEVEN_SIDE) for c, n in pairs])
+
+
+def _evenly(values: np.ndarray, coordinates: Sequence[np.ndarray]) -> tuple[np.ndarray, float]:
+    """The field on an even grid, and its noise's power if resampling hides that."""
+    uneven = [axis for axis, coordinate in enumerate(coordinates) if not is_even(coordinate)]
+    if not uneven:
+        return values, 0.0
+    power = min(noise_variance(values, axis, coordinates[axis]) for axis in uneven)
+    share = power / (float(sample(values).var()) + 1e-300)
+    for axis in uneven:
+        values, gain = make_even(values, axis, coordinates[axis], share)
+        power *= gain
+    return values, power
+
+
+def _coarse_tiles(
+    fields: dict[str, np.ndarray],
+    spans: Sequence[np.ndarray],
+    needs: Sequence[Resolution],
+    vary: int | None,
+) -> Iterator[tuple[dict[str, np.ndarray], list[list[float]], float]]:
+    shape = next(iter(fields.values())).shape
+    points = []
+    for axis, length in enumerate(shape):
+        wanted = max(needs[axis].points, VARYING_POINTS if axis == vary else 0)
+        points.append(wanted if length >= 1.4 * wanted else length)
+    counts = tile_counts(points, MAX_CELLS, MAX_SIDE)
+    for tile in track(split(whole(shape), counts), "Integrating"):
+        coarse = {name: values[tile] for name, values in fields.items()}
+        cells = next(iter(coarse.values())).size
+        for axis, count in enumerate(counts):
+            if points[axis] < shape[axis]:
+                coarse = {n: coarsen(v, axis, points[axis] // count) for n, v in coarse.items()}
+        share = next(iter(coarse.values())).size / cells
+        ends = [
+            np.interp([side.start, side.stop - 1], [0, n - 1], span).tolist()
+            for side, n, span in zip(tile, shape, spans, strict=True)
+        ]
+        yield {name: np.ascontiguousarray(v) for name, v in coarse.items()}, ends, share

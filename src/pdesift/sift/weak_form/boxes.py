@@ -1,0 +1,78 @@
+"""Cover the measured part of a grid with boxes that avoid its holes."""
+
+from collections.abc import Iterable
+from itertools import product
+
+import numpy as np
+
+from pdesift.numerics.tiles import Box, whole
+
+MIN_SIDE = 10
+MAX_BOXES = 12
+MAX_TRIM = 5
+# Large masks are searched in blocks of cells, about this many along an axis.
+RESOLUTION = 96
+
+
+def valid_boxes(missing: np.ndarray) -> list[Box]:
+    """Disjoint boxes without a missing cell, largest first."""
+    if not missing.any():
+        return [whole(missing.shape)]
+    from scipy.ndimage import distance_transform_cdt  # slow to import, and seldom needed
+
+    edges = [np.unique(np.linspace(0, n, RESOLUTION + 1).astype(int)) for n in missing.shape]
+    taken = missing
+    for axis, edge in enumerate(edges):
+        taken = np.logical_or.reduceat(taken, edge[:-1], axis=axis)
+    boxes: list[Box] = []
+    for _ in range(2 * MAX_BOXES):
+        room = distance_transform_cdt(np.pad(~taken, 1))[(slice(1, -1),) * taken.ndim]
+        if not room.any() or len(boxes) == MAX_BOXES:
+            break
+        blocks = _grow(taken, np.unravel_index(room.argmax(), room.shape))
+        taken[blocks] = True
+        box = tuple(
+            slice(int(e[b.start]), int(e[b.stop])) for e, b in zip(edges, blocks, strict=True)
+        )
+        if min(side.stop - side.start for side in box) >= MIN_SIDE:
+            boxes.append(box)
+    return boxes
+
+
+def _grow(taken: np.ndarray, seed: tuple[np.intp, ...]) -> Box:
+    """Push the faces of a one-cell box outwards in turn, until each meets something."""
+    box = [slice(int(i), int(i) + 1) for i in seed]
+    faces = [(axis, outward) for axis in range(taken.ndim) for outward in (False, True)]
+    while faces:
+        for axis, outward in list(faces):
+            side = box[axis]
+            layer = side.stop if outward else side.start - 1
+            face = (*box[:axis], slice(layer, layer + 1), *box[axis + 1 :])
+            if 0 <= layer < taken.shape[axis] and not taken[face].any():
+                box[axis] = slice(min(side.start, layer), max(side.stop, layer + 1))
+            else:
+                faces.remove((axis, outward))
+    return tuple(box)
+
+
+def without_rough_edges(box: Box, fields: Iterable[np.ndarray]) -> Box:
+    """The box less the outer layers that are far rougher than those inside them.
+
+    Repair is least sure there, and a start or a boundary may not be resolved.
+    """
+    sides = list(box)
+    for values, axis in product(fields, range(len(box))):
+        start, stop = sides[axis].start, sides[axis].stop
+        if stop - start >= 3 * MAX_TRIM + 2 * MIN_SIDE:
+            layers = np.moveaxis(values[box], axis, 0)
+            first, last = (_rough_layers(layers[::step][: 2 * MAX_TRIM]) for step in (1, -1))
+            sides[axis] = slice(
+                max(start, box[axis].start + first), min(stop, box[axis].stop - last)
+            )
+    return tuple(sides)
+
+
+def _rough_layers(layers: np.ndarray) -> int:
+    roughness = np.abs(np.diff(layers, 4, axis=-1)).reshape(len(layers), -1).max(axis=1)
+    rough = np.flatnonzero(roughness[:MAX_TRIM] > 3 * roughness[MAX_TRIM:].max())
+    return int(rough[-1]) + 1 if len(rough) else 0

@@ -1,0 +1,254 @@
+"""A box of data on an even grid, and its integrals against the chosen test functions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from itertools import product
+
+import numpy as np
+
+from pdesift.core.calculus import Sum, add, partial_derivative
+from pdesift.core.terms import Term, Variable
+from pdesift.numerics.arrays import along, apply, part, sample
+from pdesift.sift.candidates import Flux
+from pdesift.sift.weak_form.resampling import smooth
+from pdesift.sift.weak_form.taper import Taper, difference_matrix
+
+
+@dataclass(eq=False)
+class Patch:
+    """Each mode is one row of the regression: taper times wave, with a wave number per axis."""
+
+    dims: tuple[str, ...]
+    spans: Sequence[Sequence[float]]
+    axes: Sequence[Taper]
+    fields: dict[str, np.ndarray]
+    modes: np.ndarray  # (axis, row)
+    # Per field: its power near each row, its noise's power there, and the noise's variance.
+    power: dict[str, np.ndarray]
+    noise: dict[str, np.ndarray]
+    variance: dict[str, float]
+    # The noise under the signal over that in the quietest modes: 1 for white noise.
+    colour: float
+    has_jumps: bool
+    _known: dict[Variable | Term, np.ndarray] = field(default_factory=dict, init=False)
+    _tests: dict[tuple[int, int], np.ndarray] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(axis.length for axis in self.axes)
+
+    @cached_property
+    def steps(self) -> list[float]:
+        return [
+            (stop - start) / (n - 1)
+            for (start, stop), n in zip(self.spans, self.shape, strict=True)
+        ]
+
+    @cached_property
+    def is_real(self) -> bool:
+        return not any(np.iscomplexobj(values) for values in self.fields.values())
+
+    @cached_property
+    def bands(self) -> list[tuple[int, int]]:
+        """The lowest and highest wave number along each axis."""
+        return [(int(numbers.min()), int(numbers.max())) for numbers in self.modes]
+
+    @cached_property
+    def places(self) -> tuple[np.ndarray, ...]:
+        """Where each row lies within the bands."""
+        return tuple(self.modes - self.modes.min(axis=1, keepdims=True))
+
+    def coordinate(self, axis: int) -> np.ndarray:
+        return np.linspace(self.spans[axis][0], self.spans[axis][1], self.shape[axis])
+
+    def orders(self, derivative: tuple[str, ...]) -> tuple[int, ...]:
+        return tuple(derivative.count(dim) for dim in self.dims)
+
+    def tests(self, axis: int, order: int) -> np.ndarray:
+        if (axis, order) not in self._tests:
+            per_cell = self.axes[axis].tests(order, *self.bands[axis])
+            self._tests[axis, order] = per_cell / self.steps[axis] ** order
+        return self._tests[axis, order]
+
+    @cached_property
+    def smoothed(self) -> "Patch":
+        """The same patch without the noise that lies beyond its modes."""
+        fields = self.fields
+        for index, (axis, (low, high)) in enumerate(zip(self.axes, self.bands, strict=True)):
+            points = 4 * int(0.55 * max(high, -low) * axis.length / axis.period) + 8
+            if points < 0.7 * axis.length:
+                fields = {name: smooth(values, index, points) for name, values in fields.items()}
+        return replace(self, fields=fields)
+
+    def forget(self) -> None:
+        """Free the derivatives and products that were kept for reuse."""
+        self._known.clear()
+
+    def variable(self, variable: Variable) -> np.ndarray:
+        if variable.name not in self.fields:
+            axis = self.dims.index(variable.name)
+            return along(self.coordinate(axis), axis, len(self.dims))
+        if variable not in self._known:
+            values = self.fields[variable.name]
+            for axis, order in enumerate(self.orders(variable.derivative)):
+                values = self._differentiate(values, axis, order)
+            self._known[variable] = values
+        return self._known[variable]
+
+    def _differentiate(self, values: np.ndarray, axis: int, order: int) -> np.ndarray:
+        if not order:
+            return values
+        return apply(
+            difference_matrix(self.shape[axis], order) / self.steps[axis] ** order, values, axis
+        )
+
+    def evaluate(self, terms: Sum) -> np.ndarray:
+        """A sum of terms at every cell."""
+        total: np.ndarray | float = 0.0
+        for index, (term, coefficient) in enumerate(terms.items()):
+            values = self._product(term) if coefficient == 1 else coefficient * self._product(term)
+            total = total + values if index else values
+        return np.broadcast_to(total, self.shape)
+
+    def _product(self, term: Term) -> np.ndarray:
+        if term in self._known:
+            return self._known[term]
+        plain, rest = _split(term)
+        if plain.powers and rest.powers:
+            return self._product(plain) * rest.evaluate(self.variable)
+        values = term.evaluate(self.variable)
+        if not rest.powers:
+            self._known[term] = values
+        return values
+
+    def _without_noise_bias(self, term: Term) -> Sum:
+        """Products of noisy data are biased: the mean of (u + e)**3 is u**3 + 3*u*var(e)."""
+        parts: list[tuple[Term, complex]] = [(term, 1)]
+        for first, second, curvature in _curvatures(term, self.directions):
+            covariance = self.variance[first.name]
+            pairs = zip(self.orders(first.derivative), self.orders(second.derivative), strict=True)
+            for axis, (a, b) in enumerate(pairs):
+                covariance *= _overlap(self.shape[axis], a, b) / self.steps[axis] ** (a + b)
+            parts += [(other, -covariance * c / 2) for other, c in curvature.items()]
+        return add(parts)
+
+    @cached_property
+    def directions(self) -> tuple[tuple[str, complex], ...]:
+        """The independent real noises, as a field and the complex step that unit noise makes."""
+        return tuple(
+            (name, direction)
+            for name, values in self.fields.items()
+            for direction in ((0.5**0.5, 0.5**0.5 * 1j) if np.iscomplexobj(values) else (1,))
+        )
+
+    @cached_property
+    def _has_offset(self) -> bool:
+        return any(abs(v.mean()) > 10 * v.std() for v in map(sample, self.fields.values()))
+
+    def integrate(self, fluxes: Sequence[Flux]) -> np.ndarray:
+        """One column per flux, one row per mode."""
+        columns = np.empty((len(fluxes), self.modes.shape[1]), complex)
+        by_inner: dict[tuple[Term, int], list[int]] = {}
+        for index, flux in enumerate(fluxes):
+            by_inner.setdefault((flux.inner, flux.outer.count(self.dims[0])), []).append(index)
+        for (inner, time_order), indices in by_inner.items():
+            values = self.evaluate(self._without_noise_bias(inner))
+            # A large constant would leave its rounding errors in the derivatives.
+            level = values.flat[values.size // 2] if self._has_offset else 0.0
+            tests = self.tests(0, time_order)
+            in_time = _project(tests, values - level if level else values, 0)
+            for index in indices:
+                values = in_time
+                if level and not fluxes[index].outer:
+                    values = values + level * along(tests.sum(axis=1), 0, values.ndim)
+                for axis, order in list(enumerate(self.orders(fluxes[index].outer)))[1:]:
+                    values = apply(self.tests(axis, order), values, axis)
+                columns[index] = values[self.places]
+        self.forget()
+        return columns.T
+
+    def integrate_varying(self, flux: Flux, axis: int, basis: np.ndarray) -> np.ndarray:
+        """One column per function of the basis, (function, cell), that multiplies the flux."""
+        values, orders = (
+            self.evaluate(self._without_noise_bias(flux.inner)),
+            self.orders(flux.outer),
+        )
+        others = [other for other in range(len(self.dims)) if other != axis]
+        for other in others:
+            values = _project(self.tests(other, orders[other]), values, other)
+        values = np.moveaxis(self._differentiate(values, axis, orders[axis]), axis, -1)
+        lines, line_of_row = np.unique(
+            [self.places[other] for other in others], axis=1, return_inverse=True
+        )
+        waves = self.tests(axis, 0)[self.places[axis]]
+        return _project(basis, values[tuple(lines)][line_of_row.ravel()].T * waves.T, 0).T
+
+    def analyse(self, values: np.ndarray, orders: Sequence[int]) -> np.ndarray:
+        """The integrals of a derivative of each of some arrays, (array, cells): (row, array)."""
+        for axis, order in enumerate(orders):
+            values = _project(self.tests(axis, order), values, axis + 1)
+        return np.moveaxis(values, 0, -1)[self.places]
+
+    def synthesise(self, weights: np.ndarray, orders: Sequence[int], step: int = 1) -> np.ndarray:
+        """The transpose of `analyse`: weighted sums of test functions, real if the patch is."""
+        values = np.zeros(
+            (weights.shape[1], *(high - low + 1 for low, high in self.bands)), complex
+        )
+        np.moveaxis(values, 0, -1)[self.places] = weights
+        for axis in reversed(range(1, len(self.dims))):
+            values = apply(self.tests(axis, orders[axis])[:, ::step].T, values, axis + 1)
+        tests = self.tests(0, orders[0])[:, ::step]
+        if not self.is_real:
+            return apply(tests.T, values, 1)
+        parts = np.concatenate([values.real, values.imag], axis=1)
+        return apply(np.concatenate([tests.real, -tests.imag]).T, parts, 1)
+
+
+def _project(tests: np.ndarray, values: np.ndarray, axis: int) -> np.ndarray:
+    """`apply`, without making real values complex first."""
+    if np.iscomplexobj(values) or not np.iscomplexobj(tests):
+        return apply(tests, values, axis)
+    both = apply(np.concatenate([tests.real, tests.imag]), values, axis)
+    result = part(both, axis, 0, len(tests)).astype(complex)
+    result.imag = part(both, axis, len(tests))
+    return result
+
+
+@cache
+def _split(term: Term) -> tuple[Term, Term]:
+    """The factors without derivatives, which many terms share, and the others."""
+    plain = tuple(p for p in term.powers if not any(v.derivative for v in Term((p,)).variables))
+    return Term(plain), Term(tuple(p for p in term.powers if p not in plain))
+
+
+@cache
+def _overlap(length: int, first: int, second: int) -> float:
+    """The covariance of two derivatives of white noise."""
+    return float(
+        difference_matrix(length, first)[length // 2]
+        @ difference_matrix(length, second)[length // 2]
+    )
+
+
+@cache
+def _curvatures(
+    term: Term, directions: tuple[tuple[str, complex], ...]
+) -> list[tuple[Variable, Variable, Sum]]:
+    """The term's second derivatives by pairs of variables that share their noise."""
+    found = []
+    for first, second in product(sorted(term.variables, key=str), repeat=2):
+        # Derivatives of odd and of even order are uncorrelated.
+        if first.name != second.name or len(first.derivative + second.derivative) % 2:
+            continue
+        curvature = add(
+            (result, a * b)
+            for name, direction in directions
+            if name == first.name
+            for step, a in partial_derivative(term, first, direction).items()
+            for result, b in partial_derivative(step, second, direction).items()
+        )
+        # At a kink, such as that of abs(u), the expansion does not hold.
+        if curvature and all(power > 0 for other in curvature for _, power in other.powers):
+            found.append((first, second, curvature))
+    return found

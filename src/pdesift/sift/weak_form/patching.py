@@ -1,0 +1,96 @@
+"""Give each block of a run the tapers and modes that suit its signal and noise."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import xarray as xr
+
+from pdesift.core.runs import dims
+from pdesift.numerics.arrays import window_sum
+from pdesift.sift.candidates import Plan
+from pdesift.sift.weak_form.blocks import Block, make_blocks
+from pdesift.sift.weak_form.patch import Patch
+from pdesift.sift.weak_form.resampling import Resolution
+from pdesift.sift.weak_form.spectrum import Spectrum, choose_modes, usable
+from pdesift.sift.weak_form.taper import Taper
+from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
+
+MIN_ROWS = 48
+MAX_ROWS = 1200  # per space dimension
+# The share of an axis over which its taper rises. Long ramps keep high derivatives quiet.
+RAMP_SHARE = {"time": 0.06, "space": 0.2}
+# In noise above this share of the field, a ramp in space also spans this many of its waves.
+NOISY, RAMP_WAVES = 1e-3, 0.9
+# Varying coefficients need rows this far beyond the signal's own.
+VARYING_REACH = 10
+
+
+def make_patches(
+    run: xr.Dataset, plans: Sequence[Plan], varying: str | None
+) -> Iterator[tuple[Patch, float]]:
+    """The patches of a run, each with its number of cells per measured one."""
+    columns, axes = fluxes(plans), dims(run)
+    needed = {v.name for term in {flux.inner for flux in columns} for v in term.variables}
+    names = sorted(needed.union(plan.lhs.name for plan in plans).difference(axes))
+    orders = [max(flux.outer.count(dim) for flux in columns) for dim in axes]
+    vary = None if varying is None else axes.index(varying)
+    for block, needs, share in make_blocks(run, names, vary):
+        tapers = _tapers(block.fields[names[0]].shape, orders, needs, vary)
+        yield _patch(block, tapers, plans, vary), share
+
+
+def with_long_ramps(library: WeakLibrary) -> WeakLibrary:
+    """The library again, with tapers that rise over the whole of each half of a space axis.
+
+    That wastes data. But where the field has only a wave or two across the domain, the noise from
+    short ramps drowns its high derivatives.
+    """
+    patches = []
+    for old in library.patches:
+        axes = [old.axes[0], *(replace(axis, ramp=axis.length // 2) for axis in old.axes[1:])]
+        least_noise = {name: float(noise.min()) for name, noise in old.noise.items()}
+        block = Block(old.dims, old.spans, old.fields, least_noise, old.has_jumps)
+        patches.append(_patch(block, axes, library.plans, None))
+    columns = np.concatenate([patch.integrate(fluxes(library.plans)) for patch in patches])
+    return replace(library, patches=patches, columns=columns)
+
+
+def _tapers(
+    shape: Sequence[int], orders: Sequence[int], needs: Sequence[Resolution], vary: int | None
+) -> list[Taper]:
+    """Precise data needs smooth tapers; noisy data gains more from the cells near its edges."""
+    axes = []
+    for index, (length, order) in enumerate(zip(shape, orders, strict=True)):
+        extra = int(min(max(-2 * np.log10(needs[index].noise + 1e-12) - 2, 0), 6))
+        smoothness = max(order + 1, 2) + extra
+        share = RAMP_SHARE["time" if index in (0, vary) else "space"]
+        if index not in (0, vary) and needs[index].noise > NOISY:
+            share = max(share, RAMP_WAVES / max(needs[index].waves, 1))
+        ramp = min(max(2 * smoothness + 2, round(share * length)), length // 2)
+        axes.append(Taper(length, ramp, max(min(smoothness, ramp // 2 + 2), order)))
+    return axes
+
+
+def _patch(block: Block, axes: list[Taper], plans: Sequence[Plan], vary: int | None) -> Patch:
+    spectra = {name: Spectrum(v, axes, block.least_noise[name]) for name, v in block.fields.items()}
+    sought = [spectra[plan.lhs.name] for plan in plans]
+    real = not any(np.iscomplexobj(values) for values in block.fields.values())
+    fewest = max(MIN_ROWS, *(3 * len(plan.fluxes) // 4 for plan in plans))
+    chosen = choose_modes(sought, real, fewest, MAX_ROWS * (len(axes) - 1))
+    if vary is not None:
+        centred = window_sum(np.fft.fftshift(chosen), VARYING_REACH, [vary])
+        chosen = np.fft.ifftshift(centred) & usable(chosen.shape, real)
+    periods = np.array(chosen.shape)[:, None]
+    return Patch(
+        block.dims,
+        block.spans,
+        axes,
+        block.fields,
+        modes=(np.array(np.nonzero(chosen)) + periods // 2) % periods - periods // 2,
+        power={name: spectrum.nearby[chosen] for name, spectrum in spectra.items()},
+        noise={name: spectrum.noise[chosen] for name, spectrum in spectra.items()},
+        variance={name: spectrum.variance for name, spectrum in spectra.items()},
+        colour=max(spectrum.colour for spectrum in sought),
+        has_jumps=block.has_jumps,
+    )

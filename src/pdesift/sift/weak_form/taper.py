@@ -1,0 +1,98 @@
+"""The test functions along one even axis: Fourier modes under a flat-topped taper."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from math import comb
+
+import numpy as np
+from numpy.polynomial import Polynomial
+
+# Half the width of the differences used for terms that cannot be integrated by parts.
+DIFFERENCE_REACH = 6
+EXACT_DEGREE = 6
+
+
+@dataclass(frozen=True)
+class Taper:
+    """The taper rises over `ramp` cells, and `smoothness` of its derivatives are continuous."""
+
+    length: int
+    ramp: int
+    smoothness: int
+
+    @property
+    def taper(self) -> np.ndarray:
+        return _taper(self, 0)
+
+    @cached_property
+    def period(self) -> int:
+        """The taper's effective length. Modes of this period are nearly orthogonal under it."""
+        return round(float((self.taper**2).sum()))
+
+    def tests(self, order: int, lowest: int, highest: int) -> np.ndarray:
+        """Row k, times a line of data, is the integral of mode k times the data's derivative."""
+        return _tests(self, order, lowest, highest)
+
+
+@lru_cache(maxsize=256)
+def _taper(axis: Taper, order: int) -> np.ndarray:
+    slope = Polynomial([1, 0, -1]) ** axis.smoothness
+    rise = slope.integ(lbnd=-1)
+    cells = np.arange(axis.length) + 0.5
+    edge = np.minimum(cells, axis.length - cells)
+    values = rise.deriv(order)(np.minimum(2 * edge / axis.ramp - 1, 1)) / rise(1)
+    values[edge >= axis.ramp] = order == 0
+    return values * np.where(cells < axis.length / 2, 2 / axis.ramp, -2 / axis.ramp) ** order
+
+
+@lru_cache(maxsize=48)
+def _tests(axis: Taper, order: int, lowest: int, highest: int) -> np.ndarray:
+    modes = np.arange(lowest, highest + 1)
+    roots = np.exp(-2j * np.pi * np.arange(axis.period) / axis.period)
+    waves = roots[np.outer(modes, np.arange(axis.length)) % axis.period]
+    # Integration by parts, then Leibniz's rule on taper times wave.
+    slopes = 2j * np.pi * modes[:, None] / axis.period
+    orders = np.arange(order + 1)
+    tapers = np.array([(-1) ** j * comb(order, j) * _taper(axis, j) for j in orders])
+    tests = (slopes ** (order - orders) @ tapers) * waves / np.linalg.norm(axis.taper)
+    if order:
+        # Make the sums exact on polynomials, which matters for slow fields and large offsets.
+        basis, dual, derivative = _polynomials(axis.length)
+        exact = _tests(axis, 0, lowest, highest) @ (
+            basis @ np.linalg.matrix_power(derivative, order)
+        )
+        tests += (exact - tests @ basis) @ dual
+    return tests
+
+
+@lru_cache(maxsize=16)
+def _polynomials(length: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Legendre polynomials on the cells, the least-squares fit of them, and their derivative."""
+    count = min(EXACT_DEGREE, length // 3) + 1
+    basis = np.polynomial.legendre.legvander(np.linspace(-1, 1, length), count - 1)
+    derivative = np.zeros((count, count))
+    derivative[:-1] = np.polynomial.legendre.legder(np.eye(count), scl=2 / (length - 1))
+    return basis, np.linalg.pinv(basis), derivative
+
+
+@lru_cache(maxsize=32)
+def difference_matrix(length: int, order: int) -> np.ndarray:
+    """High-order finite differences per cell. Stencils shrink towards the edges, to stay tame."""
+    matrix = np.zeros((length, length))
+    narrowest = min(order // 2 + 3, (length - 1) // 2)
+    for cell in range(length):
+        reach = max(min(DIFFERENCE_REACH + order // 2, cell, length - 1 - cell), narrowest)
+        first = min(max(cell - reach, 0), length - 2 * reach - 1)
+        matrix[cell, first : first + 2 * reach + 1] = _weights(first - cell, 2 * reach + 1, order)
+    return matrix
+
+
+@lru_cache(maxsize=1024)
+def _weights(first: int, count: int, order: int) -> np.ndarray:
+    nodes = np.arange(first, first + count, dtype=float)
+    gaps = nodes[:, None] - nodes + np.eye(count)
+    # The derivative of the interpolating polynomial, at the nodes, by the barycentric formula.
+    products = gaps.prod(axis=1)
+    derivative = products[:, None] / products / gaps
+    derivative -= np.diag(derivative.sum(axis=1))
+    return np.linalg.matrix_power(derivative, order)[-first]

@@ -1,0 +1,69 @@
+"""How `sift` does on many equations, from random starts, under many kinds of damage."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from pdesift.core.runs import names
+from pdesift.core.search import Search
+from pdesift.dynamics.simulation.corruption import corrupt
+from pdesift.dynamics.simulation.simulate import simulate
+from pdesift.models._base import Model
+from workflow.lib.scoring import score
+from workflow.lib.studies.trials import run_trial
+
+
+def damage(
+    run: xr.Dataset,
+    *,
+    seed: int,
+    every: Mapping[str, int] | None = None,
+    hole: int = 0,
+    **options: Any,
+) -> xr.Dataset:
+    """`corrupt`, on `every` n-th point of some axes, with a square `hole` on the field's peak."""
+    run = run.isel({dim: slice(None, None, step) for dim, step in (every or {}).items()})
+    damaged = corrupt(run, seed=seed, **options)
+    for name in names(run, "field") if hole else ():
+        clean = run[name].values
+        middle = len(clean) // 2
+        peak = np.unravel_index(np.abs(clean[middle] - clean.mean()).argmax(), clean.shape[1:])
+        corner = np.clip(np.array([middle, *peak]) - hole // 2, 0, np.array(clean.shape) - hole)
+        damaged[name].values[tuple(slice(first, first + hole) for first in corner)] = np.nan
+    return damaged
+
+
+def trials(
+    model: Model, seeds: Sequence[int], damages: Mapping[str, Mapping[str, Any]]
+) -> Iterator[dict[str, Any]]:
+    """A row per seed and damage. The seed also draws the start, if the model's is random."""
+    source = model.solver or model.start
+    random = "seed" in (getattr(source, "__kwdefaults__", None) or {})
+    (lhs,) = model.equations
+    for seed in seeds:
+        run = simulate(model, parameters={"seed": seed} if random else {})
+        for name, options in damages.items():
+            result = run_trial(damage(run, seed=seed, **options), Search(lhs=lhs), "sift")
+            yield {
+                "damage": name,
+                "seed": seed,
+                **score(result, model)._asdict(),
+                "status": result.status,
+                "near_ties": len(result.equations[0].alternatives),
+                "terms": " ".join(map(str, result.equations[0].coefficients)),
+            }
+
+
+def summary(scores: pd.DataFrame, by: str) -> pd.DataFrame:
+    """Per value of a column: the runs, those right, those wrong without a warning, the error."""
+    unwarned = ~scores.right_terms & (scores.status == "found") & (scores.near_ties == 0)
+    table = scores.assign(unwarned=unwarned, error=scores.error_percent.where(scores.right_terms))
+    return table.groupby(by, sort=False).agg(
+        runs=("seed", "size"),
+        right=("right_terms", "sum"),
+        unwarned=("unwarned", "sum"),
+        error=("error", "median"),
+    )

@@ -1,0 +1,1 @@
+"""The Markdown tables of the papers and the benchmarks."""
