@@ -41,5 +41,5 @@ def test_discover_works_outside_the_checkout(source, tmp_path):
         text=True,
     )
     assert ended.returncode == 0 and "u_t = " in ended.stdout
-    assert str(site / "pdesift" / "discovery.py") in ended.stderr
-    assert (site / "pdesift" / "showing" / "report" / "templates" / "page.html").exists()
+    assert str(site / "pdesift" / "api" / "discovery.py") in ended.stderr
+    assert (site / "pdesift" / "report" / "html" / "templates" / "page.html").exists()

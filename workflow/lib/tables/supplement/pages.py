@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 import pandas as pd
-from pdesift.report.supplement import comparisons, examples, limits
 
 from pdesift.models._base import Model
+from workflow.lib.tables.supplement import comparisons, examples, limits
 from workflow.lib.tables.supplement.cells import Published
 
 STUDY_TABLES = {
