@@ -1,18 +1,26 @@
 """A *run*: one experiment's data, in the tidy form that every stage takes.
 
-A run is an `xarray.Dataset` whose variables share their dimensions: time first, then space in
-alphabetical order. Coordinates are ascending floats, not always evenly spaced. Values are float64
-or complex128, with NaN where a cell is missing or masked. A variable's `role` attribute is one of
+A run is an `xarray.Dataset`. Its axes are time, then space in alphabetical order. Values are
+float64 or complex128, with NaN where one is missing or masked. It has one of two shapes:
+
+- a *grid*, whose variables have the axes as their dimensions. Coordinates are ascending floats,
+  not always evenly spaced.
+- *scattered* samples, whose variables have the one dimension `sample`. Each axis is a coordinate
+  along it, and has its place among the axes in the attribute `axis_number`.
+
+A variable's `role` attribute is one of
 
 - `field` (the default): a quantity that may have an equation;
 - `input`: a given quantity that never has one, such as a potential;
 - `rate`: a measured time derivative, named as the term that it measures (`u_t`);
+- `error`: the standard deviations that the user states for a field, such as `u_error` for `u`;
 - `diagnostic`: a by-product of a stage, with any dimensions, such as the mask `u_repaired`.
 """
 
 import numpy as np
 import xarray as xr
 
+SAMPLE = "sample"
 # Spacing that varies by less than this share counts as even.
 EVEN_TOLERANCE = 1e-6
 
@@ -23,8 +31,15 @@ def names(run: xr.Dataset, *roles: str) -> list[str]:
     return [str(n) for n, v in run.data_vars.items() if v.attrs.get("role", "field") in wanted]
 
 
+def is_scattered(run: xr.Dataset) -> bool:
+    return run.variables[names(run)[0]].dims == (SAMPLE,)
+
+
 def dims(run: xr.Dataset) -> tuple[str, ...]:
-    """Time, then the space dimensions."""
+    """The axes: time, then space."""
+    if is_scattered(run):
+        places = {c.attrs.get("axis_number"): str(name) for name, c in run.coords.items()}
+        return tuple(places[number] for number in range(len(places)) if number in places)
     return tuple(str(dim) for dim in run[names(run)[0]].dims)
 
 
