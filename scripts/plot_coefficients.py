@@ -3,7 +3,7 @@
 from _job import job
 
 from pdesift.core.storage import read_result
-from pdesift.models._base import load_model
+from pdesift.models.definition import load_model
 from pdesift.report.style import save
 from workflow.lib.figures.coefficients import coefficients
 

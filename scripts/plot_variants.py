@@ -2,7 +2,7 @@
 
 from _job import job
 
-from pdesift.models._base import load_model
+from pdesift.models.definition import load_model
 from pdesift.report.style import save
 from workflow.lib.figures.supplement_errors import variants_figure
 from workflow.lib.studies.supplement.records import read_records

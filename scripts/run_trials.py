@@ -3,7 +3,7 @@
 from _job import job
 
 from pdesift.core.storage import read
-from pdesift.models._base import load_model
+from pdesift.models.definition import load_model
 from workflow.lib.studies.supplement.records import write_records
 from workflow.lib.studies.supplement.trials import run_trials
 

@@ -2,7 +2,7 @@
 
 from _job import job
 
-from pdesift.models._base import load_model
+from pdesift.models.definition import load_model
 from workflow.lib.studies.scores import score_table, write_table
 
 with job(snakemake):

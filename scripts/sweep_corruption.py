@@ -4,7 +4,7 @@ from _job import job
 
 from pdesift.core.search import Search
 from pdesift.core.storage import read
-from pdesift.models._base import load_model
+from pdesift.models.definition import load_model
 from workflow.lib.studies.breakdown import breakdown
 from workflow.lib.studies.scores import write_table
 

@@ -4,7 +4,7 @@ from _job import job
 from _published import read_published
 
 from pdesift.core.storage import write_text
-from pdesift.models._base import load_model
+from pdesift.models.definition import load_model
 from workflow.lib.studies.supplement.records import read_records
 from workflow.lib.tables.supplement.examples import coefficient_table
 

@@ -3,7 +3,7 @@
 from _job import job
 from pandas import DataFrame
 
-from pdesift.models._base import load_model
+from pdesift.models.definition import load_model
 from workflow.lib.studies.generality import trials
 from workflow.lib.studies.scores import write_table
 

@@ -8,7 +8,7 @@ from support.planting import equations_for
 from pdesift.dynamics.prediction import check as checking
 from pdesift.dynamics.prediction.check import check
 from pdesift.dynamics.simulation.simulate import simulate
-from pdesift.models._base import Varying
+from pdesift.models.definition import Varying
 
 T, X = np.linspace(0, 2, 40), np.linspace(-4, 5, 72)
 LINE = {"t": T, "x": X}

@@ -7,7 +7,7 @@ from pdesift.core.errors import InputError
 from pdesift.core.runs import names
 from pdesift.core.storage import recorded
 from pdesift.dynamics.simulation.simulate import simulate, simulate_equations
-from pdesift.models._base import Axis, Model, Varying, load_model
+from pdesift.models.definition import Axis, Model, Varying, load_model
 
 CIRCLE = Axis(0, 2 * np.pi, 16)
 GRID = {"t": Axis(0, 1, 5), "x": CIRCLE}

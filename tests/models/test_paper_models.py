@@ -6,7 +6,7 @@ from scipy.io import loadmat
 from support.shared import shared_file
 
 from pdesift.dynamics.simulation.simulate import simulate
-from pdesift.models._base import load_model
+from pdesift.models.definition import load_model
 
 # Long enough for the solution to change, short enough for odeint on the stiff models.
 SHORT_SPANS = {

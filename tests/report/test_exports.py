@@ -13,7 +13,7 @@ from support.planting import planted
 from pdesift.core import storage
 from pdesift.core.result import Equation, Result
 from pdesift.core.terms import Term, Variable
-from pdesift.models._base import Varying
+from pdesift.models.definition import Varying
 from pdesift.report.notation import HTML, LATEX, TEXT
 
 RUN = plume_run()

@@ -6,7 +6,7 @@ from support.exact_runs import ADVECTION_DIFFUSION, plume_run, run_of
 from support.planting import planted
 
 from pdesift.api.discovery import Discovery
-from pdesift.models._base import Varying
+from pdesift.models.definition import Varying
 
 NAME = "<script>$\\frac{$"
 

@@ -7,7 +7,7 @@ from support.shared import shared_file
 import pdesift
 from pdesift.core.search import Search
 from pdesift.dynamics.simulation.simulate import simulate
-from pdesift.models._base import load_model
+from pdesift.models.definition import load_model
 from pdesift.reading.runs import as_runs
 from workflow.lib.scoring import score
 from workflow.lib.studies.generality import damage, trials

@@ -3,7 +3,7 @@
 from pdesift.api.discovery import Discovery
 from pdesift.core.result import Result
 from pdesift.core.runs import dims, names
-from pdesift.models._base import table_equations
+from pdesift.models.definition import table_equations
 
 
 def equations_for(run, table):

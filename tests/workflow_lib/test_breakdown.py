@@ -1,6 +1,6 @@
 from pdesift.core.search import Search
 from pdesift.dynamics.simulation.simulate import simulate
-from pdesift.models._base import load_model
+from pdesift.models.definition import load_model
 from workflow.lib.figures.breakdown import breakdown_figure
 from workflow.lib.studies.breakdown import breakdown
 

@@ -4,7 +4,7 @@ import pytest
 from pdesift.core.parsing import parse_term
 from pdesift.core.result import Equation, Result
 from pdesift.core.terms import Variable
-from pdesift.models._base import load_model
+from pdesift.models.definition import load_model
 from workflow.lib.scoring import score
 
 BURGERS = load_model("burgers")

@@ -11,7 +11,7 @@ from support.workflow import ROOT
 from pdesift.core.errors import InputError
 from pdesift.dynamics.simulation.random_walk import random_walk
 from pdesift.dynamics.simulation.simulate import simulate
-from pdesift.models._base import load_model
+from pdesift.models.definition import load_model
 from workflow.lib.figures import random_walks, solutions, supplement_errors
 from workflow.lib.studies.supplement.misidentified import simulate_misidentified
 from workflow.lib.studies.supplement.plan import plan_trials

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdesift.core.result import Equation, Result
-from pdesift.models._base import Model, Table, table_equations
+from pdesift.models.definition import Model, Table, table_equations
 
 
 class Score(NamedTuple):

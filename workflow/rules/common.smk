@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pdesift.core.plugins import locate
 from pdesift.methods import METHODS
-from pdesift.models._base import load_model
+from pdesift.models.definition import load_model
 from pdesift.pipeline import stage_options
 from pdesift.stages import PACKAGES, STAGES
 

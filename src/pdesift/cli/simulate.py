@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from pdesift.dynamics.simulation.corruption import corrupt
     from pdesift.dynamics.simulation.simulate import simulate
-    from pdesift.models._base import load_model
+    from pdesift.models.definition import load_model
     from pdesift.report.data_files import SUFFIXES, write_data
     from pdesift.report.notation import TEXT
 

@@ -1,7 +1,7 @@
 """The Cahn-Hilliard equation, u_t = (u^3 - u - 0.5 u_xx)_xx: two phases separate."""
 
-from pdesift.models._base import Axis, Model
 from pdesift.models._random import random_start
+from pdesift.models.definition import Axis, Model
 
 MODEL = Model(
     title="Cahn-Hilliard",

@@ -1,7 +1,7 @@
 """A damped wave with a cubic restoring force: second order in time."""
 
-from pdesift.models._base import Axis, Model
 from pdesift.models._random import random_start
+from pdesift.models.definition import Axis, Model
 
 MODEL = Model(
     title="Damped wave",

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pdesift.models._base import Axis, Model
 from pdesift.models._random import random_waves
+from pdesift.models.definition import Axis, Model
 
 
 def start(x: np.ndarray, *, seed: int = 0) -> np.ndarray:

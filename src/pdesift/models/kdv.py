@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pdesift.models._base import Axis, Model
+from pdesift.models.definition import Axis, Model
 
 
 def solitons(

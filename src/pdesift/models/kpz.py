@@ -1,7 +1,7 @@
 """The Kardar-Parisi-Zhang equation without its forcing: a surface that grows along its normal."""
 
-from pdesift.models._base import Axis, Model
 from pdesift.models._random import random_start
+from pdesift.models.definition import Axis, Model
 
 MODEL = Model(
     title="KPZ",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pdesift.models._base import Axis, Model
+from pdesift.models.definition import Axis, Model
 
 LENGTH = 32 * np.pi
 # The published grid leaves out the left end, not the right one.

@@ -1,7 +1,7 @@
 """The modified Korteweg-de Vries equation: dispersion with a cubic flux."""
 
-from pdesift.models._base import Axis, Model
 from pdesift.models._random import random_start
+from pdesift.models.definition import Axis, Model
 
 MODEL = Model(
     title="Modified KdV",

@@ -1,7 +1,7 @@
 """The Nagumo equation, u_t = 0.05 u_xx + u (1 - u) (u - 0.3): fronts between two stable states."""
 
-from pdesift.models._base import Axis, Model
 from pdesift.models._random import random_start
+from pdesift.models.definition import Axis, Model
 
 MODEL = Model(
     title="Nagumo",

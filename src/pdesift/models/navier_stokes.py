@@ -7,8 +7,8 @@ in the cylinder too, but within a diameter of its centre the equation does not h
 import numpy as np
 
 from pdesift.core.errors import InputError
-from pdesift.models._base import Axis, Model
 from pdesift.models._cylinder_flow import FRINGE_START, INFLOW, WIDTH, CylinderFlow
+from pdesift.models.definition import Axis, Model
 
 COARSEST = 6
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pdesift.models._base import Axis, Model, Varying
+from pdesift.models.definition import Axis, Model, Varying
 
 MODEL = Model(
     title="Parametric Burgers",

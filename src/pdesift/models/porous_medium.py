@@ -1,7 +1,7 @@
 """The porous medium equation, u_t = 0.05 (u^2)_xx: diffusion that grows with the density."""
 
-from pdesift.models._base import Axis, Model
 from pdesift.models._random import random_start
+from pdesift.models.definition import Axis, Model
 
 MODEL = Model(
     title="Porous medium",

@@ -1,7 +1,7 @@
 """The Swift-Hohenberg equation, u_t = 0.5 u - (1 + d_xx)^2 u - u^3: stripes form."""
 
-from pdesift.models._base import Axis, Model
 from pdesift.models._random import random_start
+from pdesift.models.definition import Axis, Model
 
 MODEL = Model(
     title="Swift-Hohenberg",

@@ -1,7 +1,7 @@
 """A temperature near 300 K, carried at a speed of 0.2 (u - 297): a field with a large offset."""
 
-from pdesift.models._base import Axis, Model
 from pdesift.models._random import random_start
+from pdesift.models.definition import Axis, Model
 
 MODEL = Model(
     title="Warm current",

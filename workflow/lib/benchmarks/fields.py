@@ -11,7 +11,7 @@ import xarray as xr
 from pdesift.core import storage
 from pdesift.dynamics.simulation.corruption import corrupt
 from pdesift.dynamics.simulation.simulate import simulate
-from pdesift.models._base import Axis, Model
+from pdesift.models.definition import Axis, Model
 from pdesift.report.data_files import write_data
 
 

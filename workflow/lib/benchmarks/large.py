@@ -12,7 +12,7 @@ import xarray as xr
 from pdesift.api.discovery import discover
 from pdesift.core import storage
 from pdesift.dynamics.simulation.corruption import corrupt
-from pdesift.models._base import load_model
+from pdesift.models.definition import load_model
 from workflow.lib.benchmarks.fields import FIELDS, corrupted_field
 from workflow.lib.benchmarks.meters import (
     CommandFailed,

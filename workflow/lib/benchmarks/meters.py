@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from threadpoolctl import threadpool_limits
 
 from pdesift.core.result import Result
-from pdesift.models._base import Model, Table
+from pdesift.models.definition import Model, Table
 from workflow.lib.benchmarks import launcher
 from workflow.lib.scoring import score
 

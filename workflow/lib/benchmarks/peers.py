@@ -12,7 +12,7 @@ from pdesift.api.discovery import discover
 from pdesift.core.result import Equation, Result
 from pdesift.core.terms import Term, Variable
 from pdesift.dynamics.simulation.corruption import corrupt
-from pdesift.models._base import load_model
+from pdesift.models.definition import load_model
 from workflow.lib.benchmarks.meters import Row, timed, traced_mb, verdict
 
 PEER = "pysindy"

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from pdesift.core.result import Result
-from pdesift.models._base import Model
+from pdesift.models.definition import Model
 from pdesift.report.notation import LATEX
 from pdesift.report.style import TRUTH, method_colour, method_marker, new_figure, styled
 from workflow.lib.labels import method_label, scenario_label

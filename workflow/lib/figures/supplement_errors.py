@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from pdesift.models._base import Model
+from pdesift.models.definition import Model
 from pdesift.report.notation import LATEX
 from pdesift.report.style import (
     GREY,

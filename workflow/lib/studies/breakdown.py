@@ -9,7 +9,7 @@ import xarray as xr
 
 from pdesift.core.search import Search
 from pdesift.dynamics.simulation.corruption import corrupt
-from pdesift.models._base import Model
+from pdesift.models.definition import Model
 from pdesift.pipeline import Settings
 from workflow.lib.scoring import score
 from workflow.lib.studies.trials import run_trial

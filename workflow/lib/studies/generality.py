@@ -11,7 +11,7 @@ from pdesift.core.runs import names
 from pdesift.core.search import Search
 from pdesift.dynamics.simulation.corruption import corrupt
 from pdesift.dynamics.simulation.simulate import simulate
-from pdesift.models._base import Model
+from pdesift.models.definition import Model
 from workflow.lib.scoring import score
 from workflow.lib.studies.trials import run_trial
 

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from pdesift.core.storage import PathLike, atomic, read_result
-from pdesift.models._base import Model
+from pdesift.models.definition import Model
 from workflow.lib.scoring import score
 
 

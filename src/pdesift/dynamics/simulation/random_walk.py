@@ -3,7 +3,7 @@
 import numpy as np
 import xarray as xr
 
-from pdesift.models._base import Table
+from pdesift.models.definition import Table
 
 DIFFUSIVITY = 0.5
 

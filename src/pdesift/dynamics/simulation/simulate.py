@@ -14,7 +14,7 @@ from pdesift.core.result import Equation
 from pdesift.core.storage import record
 from pdesift.core.terms import Variable
 from pdesift.dynamics.simulation.spectral import RightHandSide, System
-from pdesift.models._base import Model, Varying, load_model
+from pdesift.models.definition import Model, Varying, load_model
 
 
 def simulate(name: str | Model, **overrides: Any) -> xr.Dataset:

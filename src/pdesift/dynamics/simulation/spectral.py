@@ -8,7 +8,7 @@ import numpy as np
 
 from pdesift.core.errors import InputError
 from pdesift.core.terms import Term, Variable
-from pdesift.models._base import Model, Varying
+from pdesift.models.definition import Model, Varying
 
 RightHandSide = Mapping[Term, complex | Varying]
 

@@ -4,7 +4,7 @@ import pandas as pd
 import xarray as xr
 
 from pdesift.dynamics.simulation.simulate import simulate_equations
-from pdesift.models._base import Model
+from pdesift.models.definition import Model
 from workflow.lib.labels import method_label
 from workflow.lib.tables.supplement.cells import Published, published_equations
 

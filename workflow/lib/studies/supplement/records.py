@@ -10,7 +10,7 @@ import pandas as pd
 from pdesift.core.errors import InputError
 from pdesift.core.result import Result
 from pdesift.core.storage import PathLike, write_text
-from pdesift.models._base import Model, Table
+from pdesift.models.definition import Model, Table
 from pdesift.report.notation import TEXT
 from workflow.lib.scoring import score
 

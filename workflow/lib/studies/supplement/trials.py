@@ -10,7 +10,7 @@ from pdesift.core.result import Result
 from pdesift.core.runs import dims
 from pdesift.core.search import Search
 from pdesift.dynamics.simulation.corruption import corrupt
-from pdesift.models._base import Model, Table
+from pdesift.models.definition import Model, Table
 from pdesift.pipeline import Pipeline
 from workflow.lib.studies.supplement.plan import Trial
 from workflow.lib.studies.supplement.records import Record, scored

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pdesift.core.result import Equation
-from pdesift.models._base import table_equations
+from pdesift.models.definition import table_equations
 from pdesift.report.notation import TEXT
 from workflow.lib.labels import method_label
 from workflow.lib.score_summaries import ABSENT, error_cell, median_run, ranked

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from pdesift.models._base import Model
+from pdesift.models.definition import Model
 from workflow.lib.labels import method_label
 from workflow.lib.score_summaries import ABSENT, median_run
 from workflow.lib.tables.supplement.cells import (

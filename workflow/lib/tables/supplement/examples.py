@@ -6,7 +6,7 @@ import pandas as pd
 
 from pdesift.core.result import Equation
 from pdesift.core.terms import Term, Variable
-from pdesift.models._base import Model
+from pdesift.models.definition import Model
 from pdesift.report.notation import TEXT
 from workflow.lib.score_summaries import ABSENT, median_run
 from workflow.lib.tables.supplement.cells import (

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from pdesift.models._base import Model
+from pdesift.models.definition import Model
 from workflow.lib.labels import method_label
 from workflow.lib.score_summaries import ABSENT, WRONG, error_digits
 from workflow.lib.tables.supplement.cells import (

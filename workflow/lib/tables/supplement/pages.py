@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from pdesift.models._base import Model
+from pdesift.models.definition import Model
 from workflow.lib.tables.supplement import comparisons, examples, limits
 from workflow.lib.tables.supplement.cells import Published
 
