@@ -116,7 +116,7 @@ def test_a_new_seed_repeats_nothing(built):
 
 
 def test_an_edit_reruns_the_jobs_that_import_the_module(built):
-    with built.edited("regression/lrstr.py"):
+    with built.edited("classic/lrstr.py"):
         planned = built.planned(SCORES)
     assert planned == {result("dlrsr"), result("dlrsr", "parametric_burgers"), SCORES}
 
@@ -129,7 +129,7 @@ def test_an_edit_to_a_model_reruns_that_model_alone(built):
 
 
 def test_an_edit_to_a_template_reruns_the_report_alone(built):
-    with built.edited("showing/report/templates/page.html"):
+    with built.edited("report/html/templates/page.html"):
         planned = built.planned("datasets")
     assert planned == {"data/datasets/mine/sift.html", "data/datasets/mine/sift.json"}
 

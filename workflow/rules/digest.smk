@@ -30,7 +30,7 @@ def code_digest(*modules):
 @cache
 def _source(module):
     # The scripts' own helpers start with an underscore.
-    folder = ROOT / "scripts" if module.startswith("_") else SOURCE_ROOT
+    folder = {"pdesift": SOURCE_ROOT, "workflow": ROOT}.get(module.split(".")[0], ROOT / "scripts")
     path = folder / f"{module.replace('.', '/')}.py"
     return path if path.exists() else None
 
@@ -43,7 +43,7 @@ def _imports(path):
             modules += [node.module, *(f"{node.module}.{name.name}" for name in node.names)]
         elif isinstance(node, ast.Import):
             modules += [name.name for name in node.names]
-    return sorted(module for module in modules if module and module.startswith(("pdesift.", "_")))
+    return sorted(module for module in modules if module and module.startswith(("pdesift.", "workflow.", "_")))
 
 
 @cache
