@@ -5,7 +5,7 @@ from _runs import write_runs
 
 from pdesift.core.storage import record
 from pdesift.reading.files import read
-from pdesift.reading.runs import as_runs
+from pdesift.reading.to_runs import as_runs
 
 with job(snakemake):
     files, options = list(snakemake.input), snakemake.params.options

@@ -7,7 +7,7 @@ from pdesift.core.search import Search
 from pdesift.dynamics.simulation.corruption import corrupt
 from pdesift.pipeline import Pipeline
 from pdesift.reading.files import read
-from pdesift.reading.runs import as_runs
+from pdesift.reading.to_runs import as_runs
 from workflow.lib.scoring import score
 
 TRUTH = {

@@ -24,8 +24,8 @@ from pdesift.core.errors import InputError
 from pdesift.core.runs import names
 from pdesift.reading import limits
 from pdesift.reading.files import read
-from pdesift.reading.runs import as_runs
 from pdesift.reading.series import read_series
+from pdesift.reading.to_runs import as_runs
 
 U = wave()
 T, X = U.t.values, U.x.values
@@ -78,7 +78,7 @@ def test_public_files_need_no_options(name, fields, shape):
 def test_a_square_array_needs_dims(save, tmp_path):
     square = wave(16, 16)
     save(tmp_path / "a.mat", arrays(square.T))
-    with pytest.raises(InputError, match="--dims x,t"):
+    with pytest.raises(InputError, match='`dims="x,t"`'):
         read(tmp_path / "a.mat")
     assert_same(tidy(tmp_path / "a.mat", dims=["x", "t"])["u"], square)
 
@@ -93,7 +93,7 @@ def test_equal_space_axes_are_guessed_only_if_their_coordinates_agree(tmp_path):
     run = tidy(saved(tmp_path, u=u, x=X, y=X, t=T))
     np.testing.assert_array_equal(run["u"].transpose("x", "y", "t"), u)
     assert "x before y" in run.attrs["notes"]
-    with pytest.raises(InputError, match="--dims x,y,t"):
+    with pytest.raises(InputError, match='`dims="x,y,t"`'):
         read(saved(tmp_path, u=u, x=X, y=2 * X, t=T))
 
 
@@ -132,7 +132,7 @@ def test_fields_in_cells_and_beside_them(tmp_path):
 def test_groups_keep_their_own_coordinates(tmp_path):
     contents = {"a/u": U.values, "a/x": X, "b/u": 2 * U.values, "b/x": 2 * X, "t": T}
     save_hdf5(tmp_path / "a.h5", contents)
-    with pytest.raises(InputError, match="--var from a/u, b/u"):
+    with pytest.raises(InputError, match="`var` from a/u, b/u"):
         read(tmp_path / "a.h5")
     assert_same(tidy(tmp_path / "a.h5", var=["b/u"])["u"], (2 * U).assign_coords(x=2 * X))
 
@@ -228,17 +228,17 @@ def test_truncated_files_are_refused(name, tmp_path):
 @pytest.mark.parametrize(
     ("contents", "options", "message"),
     [
-        ({"u": U.values}, {}, "--dims x,t.*--dx STEP"),
-        ({"u": U.values}, {"dims": ["t", "x"], "spacing": {"t": 1}}, "with --dx STEP,"),
+        ({"u": U.values}, {}, '`dims="x,t"`.*"x": STEP'),
+        ({"u": U.values}, {"dims": ["t", "x"], "spacing": {"t": 1}}, 'with `spacing={"x": STEP}`'),
         ({"u": U.values}, {"dims": ["t", "x"], "spacing": {"t": 0, "x": 1}}, "positive"),
-        (arrays(U), {"spacing": {"y": 1}}, "no axis for --dy"),
+        (arrays(U), {"spacing": {"y": 1}}, 'no axis for `spacing={"y"'),
         (arrays(U), {"dims": ["x", "t"]}, "order of the shape"),
         (arrays(U), {"dims": ["x", "y", "t"]}, "has 2 axes"),
         (arrays(U), {"dims": ["x", "x"]}, "different name"),
-        (arrays(U), {"var": ["w"]}, "no variable 'w'.*--var from u"),
+        (arrays(U), {"var": ["w"]}, "no variable 'w'.*`var` from u"),
         (arrays(U), {"time": "age"}, "no axis 'age'"),
         (arrays(U) | {"v": np.eye(5)}, {"var": ["u", "v"]}, "does not fit"),
-        ({"u": U.values, "a": T, "b": X}, {}, "--time"),
+        ({"u": U.values, "a": T, "b": X}, {}, "`time`"),
         ({"u": U.values, "t": T, "x": X // 1}, {}, "duplicated"),
         ({"u": X}, {}, "a time axis and a space axis"),
         ({"u": np.zeros((0, 4))}, {}, "empty"),
@@ -295,9 +295,9 @@ def test_a_series_from_any_format(name, save, spacing, tmp_path):
 
 def test_a_series_needs_times_and_a_single_choice(tmp_path):
     path = saved(tmp_path, a=SERIES.values, b=2 * SERIES.values)
-    with pytest.raises(InputError, match="one of a, b with --var"):
+    with pytest.raises(InputError, match="one of a, b with `var`"):
         read_series(path)
-    with pytest.raises(InputError, match="--dt"):
+    with pytest.raises(InputError, match='`spacing={"t": STEP}`'):
         read_series(path, var="b")
 
 

@@ -8,9 +8,9 @@ from support.saving import arrays, assert_same, save_hdf5, wave
 from pdesift.core.errors import InputError
 from pdesift.core.runs import is_even, names
 from pdesift.reading import limits
-from pdesift.reading.blocks import plan_blocks
+from pdesift.reading.fields.large_data import plan_blocks
 from pdesift.reading.files import read
-from pdesift.reading.runs import as_runs
+from pdesift.reading.to_runs import as_runs
 
 U = wave()
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -223,8 +223,8 @@ def ones(**sizes):
         (U.assign_coords(x=U.x.round()), "duplicated"),
         (U.assign_coords(t=U.t.where(U.t < 3.7, 1e6)), "jumps"),
         (U.assign_coords(x=list("abcdefghijklmnopqrstuvwx")), "labels"),
-        (U.drop_vars("x"), "--dx"),
-        (U.rename(t="y"), "--time"),
+        (U.drop_vars("x"), '`spacing={"x": STEP}`'),
+        (U.rename(t="y"), "`time`"),
         ([U, U.rename("v")], "run 2 holds v"),
         ([U.assign_attrs(units="K"), U.assign_attrs(units="mK")], "same units"),
         (xr.Dataset({f"f{i}": U for i in range(13)}), "limit is 12"),

@@ -6,9 +6,9 @@ from support.saving import assert_same, long_table, tidy, wave
 
 from pdesift.core.errors import InputError
 from pdesift.core.runs import names
-from pdesift.reading.cells import parse_cells
 from pdesift.reading.files import read
-from pdesift.reading.runs import as_runs
+from pdesift.reading.tables.cells import parse_cells
+from pdesift.reading.to_runs import as_runs
 
 U = wave()
 LONG = long_table(U).to_csv(index=False, lineterminator="\n")
@@ -157,7 +157,7 @@ def test_labelled_columns_of_a_wide_table(run_of):
         assert_same(run_of(table.rename(columns=label.format).to_csv())["u"], U)
     numbered = table.set_axis([f"sensor{i}" for i in range(24)], axis="columns")
     assert_same(run_of(numbered.to_csv(), spacing={"x": 1})["u"], U.assign_coords(x=range(24)))
-    with pytest.raises(InputError, match="--dx"):
+    with pytest.raises(InputError, match='`spacing={"x": STEP}`'):
         run_of(numbered.to_csv())
 
 
@@ -186,8 +186,8 @@ SCATTERED = pd.DataFrame(np.random.default_rng(0).random((400, 3)), columns=list
     [
         ("t,x,u\n", "no rows"),
         ("\n \n", "no rows"),
-        (ROWS, "no header.*--dims"),
-        (WIDE[1:], "corner cell.*--dims"),
+        (ROWS, "no header.*`dims"),
+        (WIDE[1:], "corner cell.*`dims"),
         (LONG + "0.25,0.5,7\n", "duplicated.*t = 0.25, x = 0.5"),
         (LONG + ROWS, "duplicated"),
         (LONG + "4.0,-1", "truncated"),

@@ -8,7 +8,7 @@ import pdesift
 from pdesift.core.search import Search
 from pdesift.dynamics.simulation.simulate import simulate
 from pdesift.models.definition import load_model
-from pdesift.reading.runs import as_runs
+from pdesift.reading.to_runs import as_runs
 from workflow.lib.scoring import score
 from workflow.lib.studies.generality import damage, trials
 from workflow.lib.studies.trials import run_trial

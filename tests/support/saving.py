@@ -7,7 +7,7 @@ import scipy.io
 import xarray as xr
 
 from pdesift.reading.files import read
-from pdesift.reading.runs import as_runs
+from pdesift.reading.to_runs import as_runs
 
 
 def wave(nt=16, nx=24):

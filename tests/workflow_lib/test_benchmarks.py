@@ -12,7 +12,7 @@ from pdesift.core import storage
 from pdesift.core.search import Search
 from pdesift.pipeline import Pipeline
 from pdesift.reading.files import read
-from pdesift.reading.runs import as_runs
+from pdesift.reading.to_runs import as_runs
 from workflow.lib.benchmarks import large, meters, peers, scaling
 from workflow.lib.benchmarks.fields import WRITERS
 from workflow.lib.scoring import score

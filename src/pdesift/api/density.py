@@ -16,10 +16,10 @@ from pdesift.core.settings import check_numbers
 from pdesift.core.storage import PathLike
 from pdesift.density.fitting import fit_density
 from pdesift.pipeline import Settings
-from pdesift.reading.axes import tidy_axis
+from pdesift.reading.axes.coordinates import tidy_axis
+from pdesift.reading.fields.values import load
 from pdesift.reading.notes import as_attrs, notes_of
 from pdesift.reading.series import read_series
-from pdesift.reading.values import load
 
 
 def discover_density(

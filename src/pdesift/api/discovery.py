@@ -5,29 +5,26 @@ a discovery does.
 """
 
 import json
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import xarray as xr
 
+from pdesift.api.inputs import Source, open_runs
 from pdesift.core import storage
-from pdesift.core.errors import InputError
 from pdesift.core.result import Result
 from pdesift.core.search import Search
 from pdesift.core.storage import PathLike
 from pdesift.pipeline import Pipeline, Settings
 from pdesift.reading.notes import notes_of
-from pdesift.reading.runs import as_runs
+from pdesift.reading.options import ReadOptions
 from pdesift.report.units import with_units
 
 if TYPE_CHECKING:
     import sympy
 
     from pdesift.dynamics.prediction.check import Check
-
-Source = xr.DataArray | xr.Dataset | PathLike
 
 
 @dataclass(repr=False)
@@ -118,10 +115,7 @@ def discover(
     exclude: Sequence[str] = (),
     settings: Settings | None = None,
     check: bool = False,
-    var: str | Sequence[str] | None = None,
-    time: str | None = None,
-    dims: str | Sequence[str] | None = None,
-    spacing: Mapping[str, float] | None = None,
+    **reading: Unpack[ReadOptions],
 ) -> Discovery:
     """Find the equations behind `data`.
 
@@ -135,45 +129,18 @@ def discover(
       `exclude` leaves them out. `"v_t: u*v"` holds for one equation only.
     - `settings`: options by stage, such as `{"library": {"space": "spectral"}}`.
     - `check`: also integrate the equations and judge their prediction.
-    - `var`, `time`: the variables to use, and the name of the time axis.
-    - `dims`, `spacing`: for a file that lacks them, its axes' names and the step along each.
+    - `reading`: options such as `var`, `dims`, `time` and `spacing`; see `ReadOptions`.
 
     Raises `InputError` for data or options that it refuses.
     """
     search = Search(lhs, vary, degree, order, terms, extra, include, exclude)
     pipeline = Pipeline(method, settings)  # Refuses a misspelt name before a long read.
-    sources = data if isinstance(data, list | tuple) else [data]
-    datasets = [opened(source, var, time, dims, spacing) for source in sources]
-    runs = as_runs(datasets, var=as_list(var), time=time)
+    runs = open_runs(data, **reading)
     result, cleaned = pipeline.run(runs, search)
     discovery = Discovery.of(result, runs, cleaned)
     if check:
         discovery.check()
     return discovery
-
-
-def opened(
-    source: Any,
-    var: str | Sequence[str] | None,
-    time: str | None,
-    dims: str | Sequence[str] | None,
-    spacing: Mapping[str, float] | None,
-) -> Any:
-    """The data in a file, if `source` is a path; otherwise `source` itself."""
-    if not isinstance(source, str | os.PathLike):
-        if dims or spacing:
-            raise InputError(
-                "`dims` and `spacing` are for files. Give an array its axes with "
-                "xarray.DataArray(values, coords={'t': t, 'x': x})."
-            )
-        return source
-    from pdesift.reading.files import read
-
-    return read(source, var=as_list(var), dims=dims, spacing=spacing, time=time)
-
-
-def as_list(names: str | Sequence[str] | None) -> Sequence[str] | None:
-    return [names] if isinstance(names, str) else names
 
 
 def _saved(text: str, path: PathLike | None) -> str:

@@ -1,18 +1,19 @@
 """The Python API's `repair`: sift's cleaner alone, with the outcome in the user's own layout."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Generic, NamedTuple, TypedDict, TypeVar, Unpack, overload
+from collections.abc import Iterator, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar, Unpack, overload
 
 import numpy as np
 import xarray as xr
 
-from pdesift.api.discovery import Source, as_list, opened
+from pdesift.api.inputs import Source, opened
 from pdesift.core.errors import InputError
 from pdesift.core.storage import PathLike
+from pdesift.reading.fields.run_plan import plan_runs
+from pdesift.reading.fields.values import FILL_ATTRS, load
 from pdesift.reading.notes import as_attrs, notes_of
-from pdesift.reading.runs import as_runs
-from pdesift.reading.sources import sources_of
-from pdesift.reading.values import FILL_ATTRS, load
+from pdesift.reading.options import ReadOptions, as_list
+from pdesift.reading.to_runs import as_runs
 from pdesift.stages import denoise
 
 # These describe stored values. Repaired ones are plain floats, with NaN for what is missing.
@@ -30,25 +31,11 @@ class Repaired(NamedTuple, Generic[Data]):
     mask: Data
 
 
-class Reading(TypedDict, total=False):
-    var: str | Sequence[str] | None
-    time: str | None
-    dims: str | Sequence[str] | None
-    spacing: Mapping[str, float] | None
-
-
 @overload
-def repair(data: xr.DataArray, **reading: Unpack[Reading]) -> Repaired[xr.DataArray]: ...
+def repair(data: xr.DataArray, **reading: Unpack[ReadOptions]) -> Repaired[xr.DataArray]: ...
 @overload
-def repair(data: xr.Dataset | PathLike, **reading: Unpack[Reading]) -> Repaired[xr.Dataset]: ...
-def repair(
-    data: Source,
-    *,
-    var: str | Sequence[str] | None = None,
-    time: str | None = None,
-    dims: str | Sequence[str] | None = None,
-    spacing: Mapping[str, float] | None = None,
-) -> Repaired[Any]:
+def repair(data: xr.Dataset | PathLike, **reading: Unpack[ReadOptions]) -> Repaired[xr.Dataset]: ...
+def repair(data: Source, **reading: Unpack[ReadOptions]) -> Repaired[Any]:
     """Find outliers and small gaps, and refill only those cells: `cleaned, mask = repair(data)`.
 
     Both have the names, axis order and coordinates of `data`. Cells that cannot be restored are
@@ -56,7 +43,8 @@ def repair(
     """
     if isinstance(data, list | tuple):
         raise InputError("`repair` takes one DataArray, Dataset or file: call it once for each.")
-    given, var = opened(data, var, time, dims, spacing), as_list(var)
+    given = opened(data, **reading)
+    var, time = as_list(reading.get("var")), reading.get("time")
     single = isinstance(given, xr.DataArray)
     dataset = given
     if single:
@@ -90,7 +78,7 @@ def _stored_cells(
     Tidying may transpose, sort, split and pad. Sending each cell's serial number the same way
     shows where every tidy cell came from.
     """
-    masks = sources_of(dataset, var, time)[0].masks
+    masks = plan_runs(dataset, var, time)[0].masks
     names = [str(n) for n, v in dataset.data_vars.items() if v.ndim > 1 and n not in masks]
     starts = np.cumsum([0, *(dataset[name].size for name in names)])
     serials = dataset.assign(
@@ -99,7 +87,7 @@ def _stored_cells(
             for name, start, end in zip(names, starts, starts[1:], strict=False)
         }
     )
-    for source, run in zip(sources_of(serials, var, time), runs, strict=True):
+    for source, run in zip(plan_runs(serials, var, time), runs, strict=True):
         for field, member in source.members.items():
             if field in run and member.variable.ndim == len(source.axes):
                 serial = load(field, member.variable, source.axes)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pdesift.cli import options
 from pdesift.cli.outputs import check_outputs, write_all
+from pdesift.cli.spelling import as_flags
 from pdesift.report.printable import printable
 
 
@@ -36,7 +37,7 @@ def run(arguments: argparse.Namespace) -> None:
     marks = {f"{name}_repaired": mask[name].assign_attrs(role="diagnostic") for name in mask}
     write_all({path: partial(write_data, cleaned.assign(marks))})
     for note in notes_of(cleaned):
-        print(printable(note))
+        print(printable(as_flags(note)))
     for name, marked in mask.items():
         count, missing = int(marked.sum()), int(cleaned[name].isnull().sum())
         line = f"{name}: repaired {count} of {marked.size} cells ({percent(count / marked.size)})"

@@ -4,64 +4,51 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.core.storage import PathLike
-from pdesift.reading import formats, limits, naming
-from pdesift.reading.arrays import from_arrays
-from pdesift.reading.axes import Variables, find_time, stand_ins, step_keys
-from pdesift.reading.layouts import from_sheets
-from pdesift.reading.masks import may_be_mask
-from pdesift.reading.notes import as_attrs, listed
-from pdesift.reading.roles import main_variable
+from pdesift.reading import limits, naming
+from pdesift.reading.axes.time_and_space import Variables, find_time, stand_ins, step_keys
+from pdesift.reading.fields.among_arrays import from_arrays
+from pdesift.reading.fields.among_tables import from_sheets
+from pdesift.reading.fields.masks import may_be_mask
+from pdesift.reading.fields.roles import main_variable
+from pdesift.reading.formats import opening
+from pdesift.reading.notes import as_attrs, listed, spacing_option
+from pdesift.reading.options import ReadOptions, as_list, axis_names, check_names
 
 
-def read(
-    path: PathLike,
-    *,
-    var: Sequence[str] | None = None,
-    dims: str | Sequence[str] | None = None,
-    spacing: Mapping[str, float] | None = None,
-    time: str | None = None,
-) -> xr.Dataset:
+def read(path: PathLike, **options: Unpack[ReadOptions]) -> xr.Dataset:
     """The fields in a file, ready for `as_runs`; `attrs["notes"]` says what was chosen.
 
-    `var` names the variables to use, `dims` the axes of an array that does not name them, and
-    `time` the time axis. `spacing` maps `t`, `x`, `y`, `z` or an axis's own name to its step.
     Data past `limits.MAX_VALUES` is left on disk, to be read in pieces.
     """
     path = Path(path)
-    form = formats.format_of(path)
-    dims = _checked_dims(dims)
+    form = opening.format_of(path)
+    check_names(options)
+    var, dims = as_list(options.get("var")), axis_names(options.get("dims"))
+    time, spacing = options.get("time"), options.get("spacing")
     notes: list[str] = []
     with ExitStack() as stack:
-        if formats.holds_tables(form):
+        if opening.holds_tables(form):
             arrays: Variables = {}
-            data = from_sheets(formats.open_tables(path, form, notes), var, dims, time, notes)
+            data = from_sheets(opening.open_tables(path, form, notes), var, dims, time, notes)
         else:
-            arrays = formats.open_arrays(path, form, stack)
-            with formats.reading(path, form):
+            arrays = opening.open_arrays(path, form, stack)
+            with opening.reading(path, form):
                 data = from_arrays(arrays, var, dims, time, notes)
         data = _with_axes(_narrowed(data, var), stored_steps(arrays), spacing or {}, time, notes)
         if sum(variable.size for variable in data.variables.values()) <= limits.MAX_VALUES:
-            with formats.reading(path, form):
+            with opening.reading(path, form):
                 data.load()
         else:
             data.set_close(stack.pop_all().close)
     data.attrs = as_attrs([f"{path.name}: {notes.pop()}", *notes])
     return data
-
-
-def _checked_dims(dims: str | Sequence[str] | None) -> list[str] | None:
-    if not dims:
-        return None
-    names = [name.strip() for name in (dims.split(",") if isinstance(dims, str) else dims)]
-    if not all(names) or len(set(names)) < len(names):
-        raise InputError("--dims needs a different name for each axis, such as --dims x,t.")
-    return names
 
 
 def _narrowed(data: xr.Dataset, var: Sequence[str] | None) -> xr.Dataset:
@@ -87,7 +74,9 @@ def stored_steps(arrays: Variables) -> dict[str, float]:
 
 def even_coordinate(key: str, step: float, length: int) -> np.ndarray:
     if not (math.isfinite(step) and step > 0):
-        raise InputError(f"The step d{key} is {step}: give a positive number with --d{key}.")
+        raise InputError(
+            f"The step d{key} is {step}: give a positive number with {spacing_option(key)}."
+        )
     return step * np.arange(length, dtype=float)
 
 
@@ -109,8 +98,8 @@ def _with_axes(
     time = find_time(dims, {str(name): v for name, v in data.variables.items()}, time)
     keys = step_keys([dim for dim in dims if data.sizes[dim] > 1], time)
     if unknown := [key for key in spacing if key not in (*keys, *keys.values())]:
-        options = listed(f"--d{key} for {dim}" for dim, key in keys.items())
-        raise InputError(f"There is no axis for --d{unknown[0]}: use {options}.")
+        options = listed(f"{spacing_option(key)} for {dim}" for dim, key in keys.items())
+        raise InputError(f"There is no axis for {spacing_option(unknown[:1])}: use {options}.")
     for dim, key in keys.items():
         step = spacing.get(key, spacing.get(dim))
         if step is not None and dim in data.coords:

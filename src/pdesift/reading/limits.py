@@ -1,5 +1,9 @@
 """How small and how large the data may be. `docs/files.md` lists these limits."""
 
+from pathlib import Path
+
+from pdesift.core.errors import InputError
+
 MIN_POINTS = 12
 MAX_SPACE_DIMS = 3
 MAX_VARIABLES = 12
@@ -15,3 +19,11 @@ MAX_WHOLE_VALUES = 250_000_000
 MAX_ARCHIVE_BYTES = 2_000_000_000
 MAX_TEXT_BYTES = 1_000_000_000
 MAX_SPREADSHEET_BYTES = 100_000_000
+
+
+def check_size(path: Path, size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(
+            f"{path.name} holds {size / 1e6:,.0f} MB, and the limit for its format is "
+            f"{limit / 1e6:,.0f} MB: save it as netCDF or HDF5, which are read in pieces."
+        )

@@ -86,7 +86,7 @@ def split_units(label: str) -> tuple[str, dict[str, str]]:
 
 
 def choose(wanted: Iterable[str], present: Collection[str]) -> list[str]:
-    """The entries of `present` that `--var` asks for, by full path or by their own name."""
+    """The entries of `present` that `var` asks for, by full path or by their own name."""
     chosen = []
     for name in [wanted] if isinstance(wanted, str) else wanted:
         own = leaf(split_units(name)[0])
@@ -97,11 +97,11 @@ def choose(wanted: Iterable[str], present: Collection[str]) -> list[str]:
         )
         if not matches:
             raise InputError(
-                f"There is no variable {name!r}: choose with --var from {listed(present)}."
+                f"There is no variable {name!r}: choose with `var` from {listed(present)}."
             )
         if len(matches) > 1:
             raise InputError(
-                f"Several arrays are named {name!r}: choose with --var from {listed(matches)}."
+                f"Several arrays are named {name!r}: choose with `var` from {listed(matches)}."
             )
         chosen.append(matches[0])
     return list(dict.fromkeys(chosen))

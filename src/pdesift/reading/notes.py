@@ -26,3 +26,9 @@ def listed(names: Iterable[object]) -> str:
     texts = [str(name) for name in names]
     more = f" and {len(texts) - MAX_LISTED} more" if len(texts) > MAX_LISTED else ""
     return ", ".join(texts[:MAX_LISTED]) + more
+
+
+def spacing_option(axes: Iterable[str]) -> str:
+    """The option that gives these axes their steps, for a message."""
+    steps = ", ".join(f'"{axis}": STEP' for axis in axes)
+    return f"`spacing={{{steps}}}`"

@@ -8,14 +8,16 @@ import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.core.storage import PathLike
-from pdesift.reading import formats, limits, naming
-from pdesift.reading.axes import is_monotonic, is_temporal, tidy_axis
+from pdesift.reading import limits, naming
+from pdesift.reading.axes.coordinates import tidy_axis
+from pdesift.reading.axes.in_long_tables import is_counter
+from pdesift.reading.axes.time_and_space import is_monotonic, is_temporal
+from pdesift.reading.fields.roles import is_numeric
+from pdesift.reading.fields.values import is_flat, load, tidy_values
 from pdesift.reading.files import even_coordinate, stored_steps
-from pdesift.reading.layouts import named_columns
-from pdesift.reading.long_tables import is_counter
+from pdesift.reading.formats import opening
 from pdesift.reading.notes import as_attrs, listed
-from pdesift.reading.roles import is_numeric
-from pdesift.reading.values import is_flat, load, tidy_values
+from pdesift.reading.tables.columns import named_columns
 
 
 def read_series(
@@ -30,11 +32,11 @@ def read_series(
     `var` and `time` name the values and the times. `spacing={"t": step}` stands in for times.
     """
     path = Path(path)
-    form = formats.format_of(path)
+    form = opening.format_of(path)
     notes: list[str] = []
     with ExitStack() as stack:
-        if formats.holds_tables(form):
-            sheets = formats.open_tables(path, form, notes)
+        if opening.holds_tables(form):
+            sheets = opening.open_tables(path, form, notes)
             table = max(sheets.values(), key=lambda table: len(table.body))
             arrays = named_columns(table, ["t"] if table.body.shape[1] > 1 else [], notes)
             if not table.header and "t" in arrays and not is_monotonic(arrays["t"].values):
@@ -45,7 +47,7 @@ def read_series(
                     for key, column in arrays.items()
                 }
         else:
-            arrays = formats.open_arrays(path, form, stack)
+            arrays = opening.open_arrays(path, form, stack)
         vectors = {
             key: v.squeeze() for key, v in arrays.items() if sum(n > 1 for n in v.shape) == 1
         }
@@ -65,14 +67,14 @@ def read_series(
         else:
             raise InputError(
                 f"{name} has no times, and the coefficients depend on them: give the step with "
-                "--dt STEP, or name the times with --time NAME."
+                '`spacing={"t": STEP}`, or name the times with `time`.'
             )
         axis = tidy_axis("t", times, notes)
         values = load(name, xr.Variable("t", series.values, series.attrs), [axis])
     name = "u" if naming.is_anonymous(name) else naming.leaf(name)
     values = tidy_values(name, values, notes)
     if is_flat(values):
-        raise InputError(f"{name} is constant or all NaN: choose another series with --var.")
+        raise InputError(f"{name} is constant or all NaN: choose another series with `var`.")
     attrs = as_attrs([f"{path.name}: read the series {name} ({len(axis)} samples).", *notes])
     attrs |= {key: series.attrs[key] for key in ("units",) if key in series.attrs}
     return xr.DataArray(values, {"t": ("t", axis.points, axis.attrs)}, "t", name, attrs)
@@ -82,7 +84,7 @@ def _find_clock(vectors: Mapping[str, xr.Variable], time: str | None) -> str | N
     if time in vectors:
         return time
     if time not in (None, "t"):
-        raise InputError(f"There is no series {time!r}: choose --time from {listed(vectors)}.")
+        raise InputError(f"There is no series {time!r}: choose `time` from {listed(vectors)}.")
     ranks = {
         key: (is_temporal(v), naming.time_rank(naming.leaf(key))) for key, v in vectors.items()
     }
@@ -104,5 +106,5 @@ def _find_values(
     elif len(found) > 1:
         found = [key for key in found if not is_counter(key, numeric[key].values)] or found
     if len(found) > 1:
-        raise InputError(f"There are several series: choose one of {listed(found)} with --var.")
+        raise InputError(f"There are several series: choose one of {listed(found)} with `var`.")
     return found[0]

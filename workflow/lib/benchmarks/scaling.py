@@ -15,7 +15,7 @@ from pdesift.api.discovery import discover
 from pdesift.core import storage
 from pdesift.methods import METHODS
 from pdesift.reading.files import read
-from pdesift.reading.runs import as_runs
+from pdesift.reading.to_runs import as_runs
 from workflow.lib.benchmarks.fields import FIELDS, WRITERS, corrupted_field
 from workflow.lib.benchmarks.meters import PDESIFT, Row, discovered, launched, timed, verdict
 

@@ -10,23 +10,23 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.numerics.tiles import Box
 from pdesift.reading import limits
-from pdesift.reading.axes import Axis
-from pdesift.reading.blocks import plan_blocks
-from pdesift.reading.masks import masked_cells, zeroed_obstacle
+from pdesift.reading.axes.coordinates import Axis
+from pdesift.reading.fields.large_data import plan_blocks
+from pdesift.reading.fields.masks import masked_cells, zeroed_obstacle
+from pdesift.reading.fields.run_plan import Data, RunPlan, check_length, plan_runs
+from pdesift.reading.fields.values import is_flat, load, tidy_values
 from pdesift.reading.notes import as_attrs, listed
-from pdesift.reading.sources import Data, Source, check_length, sources_of
-from pdesift.reading.values import is_flat, load, tidy_values
 
 
 @dataclass(eq=False)
 class _Loaded:
-    source: Source
+    plan: RunPlan
     axes: list[Axis]
     values: dict[str, np.ndarray]
 
     @property
     def fields(self) -> list[str]:
-        return [name for name, member in self.source.members.items() if member.role == "field"]
+        return [name for name, member in self.plan.members.items() if member.role == "field"]
 
 
 def as_runs(
@@ -45,48 +45,48 @@ def as_runs(
     items = list(data) if isinstance(data, list | tuple) else [data]
     if not items:
         raise InputError("The list of runs is empty: give at least one DataArray or Dataset.")
-    sources = [source for item in items for source in sources_of(item, var, time)]  # type: ignore[arg-type]
-    _check_alike(sources)
+    plans = [plan for item in items for plan in plan_runs(item, var, time)]  # type: ignore[arg-type]
+    _check_alike(plans)
 
-    variables = len(sources[0].members)
-    total = variables * sum(math.prod(source.shape) for source in sources)
+    variables = len(plans[0].members)
+    total = variables * sum(math.prod(plan.shape) for plan in plans)
     if whole and total > limits.MAX_WHOLE_VALUES:
         raise InputError(
             f"The data has {total:,} values, and at most {limits.MAX_WHOLE_VALUES:,} can be held "
-            "at once: split it in time, or choose fewer variables with --var."
+            "at once: split it in time, or choose fewer variables with `var`."
         )
     if whole or total <= limits.MAX_VALUES:
-        runs = [_load(source, None) for source in sources]
+        runs = [_load(plan, None) for plan in plans]
     else:
-        runs = _sample(sources, total)
+        runs = _sample(plans, total)
     for run in runs:
         if reason := _lack_of_signal(run):
             place = f"In run {runs.index(run) + 1}, " if len(runs) > 1 else ""
-            raise InputError(f"{place}{reason}: check the export, or choose another with --var.")
+            raise InputError(f"{place}{reason}: check the export, or choose another with `var`.")
         if not whole:
             _crop(run)
     roles = _settle_roles(runs, asked=bool(var))
     return [_dataset(run, roles) for run in runs]
 
 
-def _check_alike(sources: Sequence[Source]) -> None:
-    def describe(source: Source) -> str:
-        axes = ", ".join(axis.name for axis in source.axes)
-        return f"{', '.join(sorted(source.members))} on the axes {axes}"
+def _check_alike(plans: Sequence[RunPlan]) -> None:
+    def describe(plan: RunPlan) -> str:
+        axes = ", ".join(axis.name for axis in plan.axes)
+        return f"{', '.join(sorted(plan.members))} on the axes {axes}"
 
-    def units(source: Source) -> dict[str, str]:
-        attrs = {axis.name: axis.attrs for axis in source.axes}
-        attrs |= {name: member.variable.attrs for name, member in source.members.items()}
+    def units(plan: RunPlan) -> dict[str, str]:
+        attrs = {axis.name: axis.attrs for axis in plan.axes}
+        attrs |= {name: member.variable.attrs for name, member in plan.members.items()}
         return {name: str(own["units"]) for name, own in attrs.items() if "units" in own}
 
-    for number, source in enumerate(sources[1:], start=2):
-        if describe(source) != describe(sources[0]):
+    for number, plan in enumerate(plans[1:], start=2):
+        if describe(plan) != describe(plans[0]):
             raise InputError(
-                f"Run 1 holds {describe(sources[0])}, but run {number} holds {describe(source)}: "
-                "give them the same names, or choose the shared variables with --var."
+                f"Run 1 holds {describe(plans[0])}, but run {number} holds {describe(plan)}: "
+                "give them the same names, or choose the shared variables with `var`."
             )
-        first = units(sources[0])
-        for name, unit in units(source).items():
+        first = units(plans[0])
+        for name, unit in units(plan).items():
             if first.get(name, unit) != unit:
                 raise InputError(
                     f"{name} is in {first[name]} in run 1, but in {unit} in run {number}: convert "
@@ -94,37 +94,37 @@ def _check_alike(sources: Sequence[Source]) -> None:
                 )
 
 
-def _sample(sources: Sequence[Source], total: int) -> list[_Loaded]:
-    plans = plan_blocks([source.shape for source in sources], len(sources[0].members))
-    blocks = [_load(s, window) for s, plan in zip(sources, plans, strict=True) for window in plan]
+def _sample(plans: Sequence[RunPlan], total: int) -> list[_Loaded]:
+    windows = plan_blocks([plan.shape for plan in plans], len(plans[0].members))
+    blocks = [_load(s, window) for s, own in zip(plans, windows, strict=True) for window in own]
     # A block may lie wholly on land, or where nothing happens.
     blocks = [block for block in blocks if not _lack_of_signal(block)] or blocks[:1]
     read = sum(math.prod(map(len, block.axes)) * len(block.values) for block in blocks)
     shape = " x ".join(str(len(axis)) for axis in blocks[0].axes)
     for block in blocks:
-        block.source.notes.append(
+        block.plan.notes.append(
             f"The data has {total:,} values, more than {limits.MAX_VALUES:,}: read "
             f"{100 * read / total:.2g}% of it, in {len(blocks)} evenly spread blocks of {shape}."
         )
     return blocks
 
 
-def _load(source: Source, window: Box | None) -> _Loaded:
-    axes, notes = source.axes, source.notes
+def _load(plan: RunPlan, window: Box | None) -> _Loaded:
+    axes, notes = plan.axes, plan.notes
     if window:
         axes = [axis.part(part) for axis, part in zip(axes, window, strict=True)]
     values = {
         name: tidy_values(name, load(name, member.variable, axes), notes)
-        for name, member in source.members.items()
+        for name, member in plan.members.items()
     }
-    run = _Loaded(source, axes, values)
+    run = _Loaded(plan, axes, values)
 
     def blank(holes: np.ndarray | None) -> None:
-        for name, member in source.members.items():
+        for name, member in plan.members.items():
             if holes is not None and member.role != "input":
                 values[name] = np.where(holes, np.nan, values[name])
 
-    for name, mask in source.masks.items():
+    for name, mask in plan.masks.items():
         blank(masked_cells(name, load(name, mask, axes), [values[f] for f in run.fields], notes))
     blank(zeroed_obstacle([values[field] for field in run.fields], notes))
     return run
@@ -152,7 +152,7 @@ def _crop(run: _Loaded) -> None:
         check_length(f"{axis.name}, without its missing values,", len(filled))
         part = slice(filled[0], filled[-1] + 1)
         if empty := len(axis) - (part.stop - part.start):
-            run.source.notes.append(
+            run.plan.notes.append(
                 f"Cropped the empty ends of {axis.name}: {empty} of {len(axis)} points."
             )
             run.axes = [axis.part(part) if other is axis else other for other in run.axes]
@@ -163,7 +163,7 @@ def _crop(run: _Loaded) -> None:
 
 def _settle_roles(runs: Sequence[_Loaded], asked: bool) -> dict[str, str]:
     """Each variable's role, now that the values are known; useless variables get none."""
-    roles = {name: member.role for name, member in runs[0].source.members.items()}
+    roles = {name: member.role for name, member in runs[0].plan.members.items()}
     if len(roles) == 1:
         return roles
     notes = []
@@ -171,7 +171,7 @@ def _settle_roles(runs: Sequence[_Loaded], asked: bool) -> dict[str, str]:
         arrays = [run.values[name] for run in runs]
         if any(np.isnan(array).all() for array in arrays):
             if asked:
-                raise InputError(f"{name} is all NaN or fill values: leave it out of --var.")
+                raise InputError(f"{name} is all NaN or fill values: leave it out of `var`.")
             notes.append(f"Left out {name}, which holds no values.")
             del roles[name]
         elif roles[name] == "rate":
@@ -180,16 +180,16 @@ def _settle_roles(runs: Sequence[_Loaded], asked: bool) -> dict[str, str]:
             notes.append(f"Left out {name}, which is constant.")
             del roles[name]
         elif roles[name] == "input" or _is_given(arrays):
-            if str(runs[0].source.members[name].variable.attrs.get("role")) != "input":
+            if str(runs[0].plan.members[name].variable.attrs.get("role")) != "input":
                 notes.append(f"Took {name} as a given input, without an equation of its own.")
             roles[name] = "input"
     if "field" not in roles.values():
         raise InputError(
-            f"None of {listed(runs[0].source.members)} changes in both time and space: check the "
-            "export, or choose another variable with --var."
+            f"None of {listed(runs[0].plan.members)} changes in both time and space: check the "
+            "export, or choose another variable with `var`."
         )
     for run in runs:
-        run.source.notes.extend(notes)
+        run.plan.notes.extend(notes)
     return roles
 
 
@@ -211,9 +211,9 @@ def _dataset(run: _Loaded, roles: dict[str, str]) -> xr.Dataset:
     shape = tuple(map(len, run.axes))
     variables = {}
     for name, role in roles.items():
-        stored, values = run.source.members[name].variable.attrs, run.values[name]
+        stored, values = run.plan.members[name].variable.attrs, run.values[name]
         attrs = {key: stored[key] for key in ("units", "long_name") if key in stored}
         values = values if values.shape == shape else np.broadcast_to(values, shape)
         variables[name] = (dims, np.ascontiguousarray(values), attrs | {"role": role})
     coords = {axis.name: (axis.name, axis.points, axis.attrs) for axis in run.axes}
-    return xr.Dataset(variables, coords, as_attrs(run.source.notes))
+    return xr.Dataset(variables, coords, as_attrs(run.plan.notes))

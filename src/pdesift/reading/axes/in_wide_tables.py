@@ -9,12 +9,12 @@ import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.reading import naming
-from pdesift.reading.axes import is_monotonic
-from pdesift.reading.cells import is_label, is_value, parse_cells
-from pdesift.reading.lattice import find_lattice
+from pdesift.reading.axes.lattice import find_lattice
+from pdesift.reading.axes.time_and_space import is_monotonic
 from pdesift.reading.limits import MIN_POINTS
 from pdesift.reading.notes import listed
-from pdesift.reading.tables import Table
+from pdesift.reading.tables.cells import is_label, is_value, parse_cells
+from pdesift.reading.tables.table import Table
 
 # A header cell such as `x=0.5`, `x_0.5`, `0.5 mm` or `sensor3`.
 _LABELLED = re.compile(r"([^\W\d_]*)[\s=_:]*([-+]?[\d.,]*\d(?:[eE][-+]?\d+)?)\s*([^\W\d_]*)")
@@ -128,12 +128,12 @@ def _axis_names(
     settled = any(timed) or any(spatial) or all(names)
     if dims and not settled:
         if len(dims) != 2:
-            raise InputError(f"A wide table has two axes, but --dims names {listed(dims)}.")
+            raise InputError(f"A wide table has two axes, but `dims` names {listed(dims)}.")
         return list(dims)
     if not settled:
         raise InputError(
             "The table does not say which axis is time: write t or x in its corner cell, or give "
-            "--dims t,x if time runs down the rows and --dims x,t if it runs across."
+            '`dims="t,x"` if time runs down the rows and `dims="x,t"` if it runs across.'
         )
     clock = timed.index(True) if any(timed) else int(spatial[0])
     return [name or ("t" if index == clock else "x") for index, name in enumerate(names)]

@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 
 from pdesift.core.errors import InputError
-from pdesift.reading.axes import Axis
+from pdesift.reading.axes.coordinates import Axis
 
 FILL_ATTRS = ("_FillValue", "missing_value", "fill_value", "FillValue", "nodata")
 _BOUNDS = (("valid_min", 0), ("valid_max", -1))

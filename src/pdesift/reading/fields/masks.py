@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import xarray as xr
 
+from pdesift.reading.fields.values import is_flat
 from pdesift.reading.naming import words
-from pdesift.reading.values import is_flat
 
 _MARKS_DATA = {"valid", "good", "fluid", "wet", "ocean", "sea", "water", "domain"}
 _MARKS_HOLES = {"invalid", "bad", "missing", "masked", "land", "obstacle", "solid", "wall"}

@@ -5,7 +5,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from pdesift.core.errors import InputError
-from pdesift.reading import containers, limits, tables
+from pdesift.reading import limits
+from pdesift.reading.formats.named_arrays import Arrays
+from pdesift.reading.formats.spreadsheets import read_sheets
+from pdesift.reading.formats.text import read_text
+from pdesift.reading.tables.table import Table
 
 _SUFFIXES = {
     "netCDF": (".nc", ".nc4", ".cdf", ".netcdf"),
@@ -15,12 +19,7 @@ _SUFFIXES = {
     "spreadsheet": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     "text": (".csv", ".tsv", ".tab", ".txt", ".dat"),
 }
-_OPENERS = {
-    "netCDF": containers.open_netcdf,
-    "HDF5": containers.open_hdf5,
-    "MATLAB": containers.open_matlab,
-    "NumPy": containers.open_numpy,
-}
+_TABLE_FORMATS = ("spreadsheet", "text")
 
 
 def format_of(path: Path) -> str:
@@ -61,19 +60,28 @@ def reading(path: Path, form: str) -> Iterator[None]:
 
 
 def holds_tables(form: str) -> bool:
-    return form not in _OPENERS
+    return form in _TABLE_FORMATS
 
 
-def open_arrays(path: Path, form: str, stack: ExitStack) -> containers.Arrays:
+def open_arrays(path: Path, form: str, stack: ExitStack) -> Arrays:
     """The file's arrays, which can be read for as long as `stack` is open."""
+    # Each format's library is imported only for a file of that format.
+    if form == "netCDF":
+        from pdesift.reading.formats.netcdf import open_netcdf as opener
+    elif form == "HDF5":
+        from pdesift.reading.formats.hdf5 import open_hdf5 as opener
+    elif form == "MATLAB":
+        from pdesift.reading.formats.matlab import open_matlab as opener
+    else:
+        from pdesift.reading.formats.npy import open_numpy as opener
     with reading(path, form):
-        return _OPENERS[form](path, stack)
+        return opener(path, stack)
 
 
-def open_tables(path: Path, form: str, notes: list[str]) -> dict[str, tables.Table]:
+def open_tables(path: Path, form: str, notes: list[str]) -> dict[str, Table]:
     limit = limits.MAX_TEXT_BYTES if form == "text" else limits.MAX_SPREADSHEET_BYTES
-    containers.check_size(path, path.stat().st_size, limit)
+    limits.check_size(path, path.stat().st_size, limit)
     with reading(path, form):
         if form == "text":
-            return {"": tables.read_text(path, notes)}
-        return tables.read_sheets(path, notes)
+            return {"": read_text(path, notes)}
+        return read_sheets(path, notes)

@@ -7,18 +7,19 @@ import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.reading import naming
-from pdesift.reading.axes import Axis, Variables, find_time, stand_ins, step_keys, tidy_axis
+from pdesift.reading.axes.coordinates import Axis, tidy_axis
+from pdesift.reading.axes.time_and_space import Variables, find_time, stand_ins, step_keys
+from pdesift.reading.fields.masks import is_binary
+from pdesift.reading.fields.roles import Member, assign_roles, find_masks, main_variable
 from pdesift.reading.limits import MAX_SPACE_DIMS, MIN_POINTS
-from pdesift.reading.masks import is_binary
-from pdesift.reading.notes import listed, notes_of
-from pdesift.reading.roles import Member, assign_roles, find_masks, main_variable
+from pdesift.reading.notes import listed, notes_of, spacing_option
 
 Data = xr.DataArray | xr.Dataset
 _COMPONENTS = ("variable", "component", "field", "species")
 
 
 @dataclass(frozen=True)
-class Source:
+class RunPlan:
     """One run before loading. The axes are tidy, with time first."""
 
     axes: list[Axis]
@@ -31,7 +32,7 @@ class Source:
         return tuple(map(len, self.axes))
 
 
-def sources_of(data: Data, var: Sequence[str] | None, time: str | None) -> list[Source]:
+def plan_runs(data: Data, var: Sequence[str] | None, time: str | None) -> list[RunPlan]:
     """Usually one; several if an axis such as `run` or `trial` counts experiments."""
     if not isinstance(data, Data):
         raise InputError(
@@ -70,7 +71,7 @@ def sources_of(data: Data, var: Sequence[str] | None, time: str | None) -> list[
 
     if runs:
         notes.append(f"Took the {sizes[runs]} entries of {runs} as separate runs.")
-    sources = []
+    plans = []
     for where in [{runs: index} for index in range(sizes[runs])] if runs else [{}]:
         others = {
             name: _at(variable, single | where)
@@ -83,8 +84,8 @@ def sources_of(data: Data, var: Sequence[str] | None, time: str | None) -> list[
             if is_binary(_glimpse(variable).values.astype(complex))
         }
         own = {name: _at(v, where) for name, v in named.items() if name not in masks}
-        sources.append(Source(axes, assign_roles(own, dims, bool(var), notes), masks, notes))
-    return sources
+        plans.append(RunPlan(axes, assign_roles(own, dims, bool(var), notes), masks, notes))
+    return plans
 
 
 def _variables(data: Data) -> tuple[dict[str, xr.Variable], dict[str, xr.Variable]]:
@@ -158,13 +159,13 @@ def _check_axes(main: str, dims: list[str], sizes: dict[str, int], variables: Va
             raise InputError(
                 f"Axis {dim} of {main} has {sizes[dim]} points, and a space axis needs at least "
                 f"{MIN_POINTS}. If it counts fields or experiments, name it 'component' or 'run', "
-                "with --dims."
+                "with `dims`."
             )
         check_length(dim, sizes[dim])
     if bare := [dim for dim in dims if dim not in variables or variables[dim].dims != (dim,)]:
         keys = step_keys(dims, dims[0])
-        options = " ".join(f"--d{keys.get(dim, 'x')} STEP" for dim in bare)
+        options = spacing_option(keys.get(dim, "x") for dim in bare)
         raise InputError(
             f"{main} has no coordinates for {listed(bare)}, and the coefficients depend on them: "
-            f"give the spacing with {options}, or in Python with `assign_coords`."
+            f"give the spacing with {options}."
         )

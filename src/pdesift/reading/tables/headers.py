@@ -5,8 +5,10 @@ from statistics import mode
 
 from pdesift.core.errors import InputError
 from pdesift.reading import naming
-from pdesift.reading.cells import is_label, is_value
+from pdesift.reading.tables.cells import is_label, is_value
 
+# The table must start within this many lines.
+HEAD_LINES = 300
 # A long row is judged by about this many of its cells.
 PROBED_CELLS = 40
 # This many rows of values in a row are the table, not details of the export above it.

@@ -8,16 +8,17 @@ import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.reading import naming
-from pdesift.reading.axes import Variables, guess_time
-from pdesift.reading.frames import join_frames
+from pdesift.reading.axes.in_arrays import coordinate_vectors, match_axes, mesh_axis
+from pdesift.reading.axes.in_long_tables import from_columns
+from pdesift.reading.axes.time_and_space import Variables, guess_time
+from pdesift.reading.fields.frames import join_frames
+from pdesift.reading.fields.masks import may_be_mask
+from pdesift.reading.fields.roles import is_by_product, is_numeric, main_variable
+from pdesift.reading.fields.run_plan import renamed
+from pdesift.reading.fields.values import FILL_ATTRS
 from pdesift.reading.limits import MIN_POINTS
-from pdesift.reading.long_tables import column_names, from_columns
-from pdesift.reading.masks import may_be_mask
-from pdesift.reading.matching import coordinate_vectors, match_axes, mesh_axis
 from pdesift.reading.notes import listed
-from pdesift.reading.roles import is_by_product, is_numeric, main_variable
-from pdesift.reading.sources import renamed
-from pdesift.reading.values import FILL_ATTRS
+from pdesift.reading.tables.columns import column_names
 
 
 def from_arrays(
@@ -41,7 +42,7 @@ def from_arrays(
         if len(columns) < 3 or arrays[main].ndim == 0:
             raise InputError(
                 f"{main} has shape {arrays[main].shape}, but a field needs a time axis and a "
-                "space axis: check the export, or choose another array with --var."
+                "space axis: check the export, or choose another array with `var`."
             )
         return from_columns(columns, var, dims, time, notes)
     own = [str(dim) for dim in arrays[main].dims]
@@ -71,7 +72,7 @@ def from_arrays(
         elif path in asked:
             raise InputError(
                 f"{name} has shape {variable.shape}, which does not fit the shape {shape} of "
-                f"{main}: leave one of them out of --var."
+                f"{main}: leave one of them out of `var`."
             )
         elif not asked and (place or variable.ndim > 1):
             unused.append(name)
@@ -118,7 +119,7 @@ def _main_array(candidates: Variables, arrays: Variables) -> str:
     twins = [path for path in fields if naming.leaf(path) == naming.leaf(main)]
     if len(twins) > 1:
         raise InputError(
-            f"Several arrays are named {naming.leaf(main)!r}: choose with --var from "
+            f"Several arrays are named {naming.leaf(main)!r}: choose with `var` from "
             f"{listed(twins)}."
         )
     return main
@@ -170,8 +171,8 @@ def _with_named_axes(
     if not dims or set(dims) == set(own):
         return data
     if time in own or guess_time(own, fitting):
-        notes.append(f"Ignored --dims, since {main} names its axes itself.")
+        notes.append(f"Ignored `dims`, since {main} names its axes itself.")
         return data
     if len(dims) != len(own):
-        raise InputError(f"{main} has the axes {listed(own)}: name each of them in --dims.")
+        raise InputError(f"{main} has the axes {listed(own)}: name each of them in `dims`.")
     return data.rename(dict(zip(own, dims, strict=True)))

@@ -8,8 +8,8 @@ import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.reading import limits
-from pdesift.reading.axes import Variables
-from pdesift.reading.containers import Arrays, unnamed
+from pdesift.reading.axes.time_and_space import Variables
+from pdesift.reading.formats.named_arrays import Arrays, unnamed
 
 _NUMBERED = re.compile(r"(.*?)[-_/{]?(\d+)\}?(\D*)")
 

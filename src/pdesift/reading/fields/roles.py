@@ -9,9 +9,9 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.core.terms import Variable
 from pdesift.reading import naming
-from pdesift.reading.axes import Variables
+from pdesift.reading.axes.time_and_space import Variables
+from pdesift.reading.fields.masks import may_be_mask
 from pdesift.reading.limits import MAX_VARIABLES
-from pdesift.reading.masks import may_be_mask
 from pdesift.reading.notes import listed
 
 
@@ -50,7 +50,7 @@ def main_variable(variables: Variables) -> str:
 def assign_roles(
     variables: Variables, dims: Sequence[str], asked: bool, notes: list[str]
 ) -> dict[str, Member]:
-    """The run's variables by their tidy names. `dims` has time first; `asked` means by `--var`."""
+    """The run's variables by their tidy names. `dims` has time first; `asked` means by `var`."""
     members: dict[str, Member] = {}
     unused = []
     for name, variable in variables.items():
@@ -58,7 +58,7 @@ def assign_roles(
         if asked and not fits:
             raise InputError(
                 f"{name} is not an array of numbers on the axes {listed(dims)}: leave it out of "
-                "--var."
+                "`var`."
             )
         derivative = _as_derivative(name, variables, dims, asked)
         whole = variable.ndim == len(dims)
@@ -76,11 +76,11 @@ def assign_roles(
     if unused:
         notes.append(f"Left out {listed(unused)}.")
     if not any(member.role == "field" for member in members.values()):
-        raise InputError(f"None of {listed(variables)} is a field: name one with --var NAME.")
+        raise InputError(f"None of {listed(variables)} is a field: name one with `var`.")
     if len(members) > MAX_VARIABLES:
         raise InputError(
             f"There are {len(members)} variables, and the limit is {MAX_VARIABLES}: choose from "
-            f"{listed(members)} with --var NAME."
+            f"{listed(members)} with `var`."
         )
     return members
 

@@ -1,4 +1,4 @@
-"""Turn the tables of a file into a Dataset, whether they are long or wide."""
+"""The columns of a table as named numbers and times."""
 
 from collections.abc import Sequence
 
@@ -8,32 +8,10 @@ import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.reading import naming
-from pdesift.reading.limits import MIN_POINTS
-from pdesift.reading.long_tables import column_names, from_columns
-from pdesift.reading.notes import listed
-from pdesift.reading.tables import Table
-from pdesift.reading.values import extremes
-from pdesift.reading.wide_tables import from_matrix, is_wide
+from pdesift.reading.tables.table import Table
 
 # The years 1970 to 2064, as spreadsheets count them.
 _SERIAL_DAYS = (25_569, 60_000)
-
-
-def from_table(
-    table: Table,
-    var: Sequence[str] | None,
-    dims: Sequence[str] | None,
-    time: str | None,
-    notes: list[str],
-) -> xr.Dataset:
-    if is_wide(table):
-        return from_matrix(table, dims, time)
-    if not table.header and not dims:
-        raise InputError(
-            "The table has no header: add one, or name its leading coordinate columns with "
-            "--dims, such as --dims t,x."
-        )
-    return from_columns(named_columns(table, dims or [], notes), var, dims, time, notes)
 
 
 def named_columns(table: Table, leading: Sequence[str], notes: list[str]) -> dict[str, xr.Variable]:
@@ -74,7 +52,7 @@ def _numeric_dates(name: str, values: np.ndarray, notes: list[str]) -> np.ndarra
     """Dates written as 20240131, or as a spreadsheet's count of days, if the name says `date`."""
     if values.dtype.kind not in "if" or not naming.time_rank(name):
         return values
-    low, high = extremes(values)
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     named = "date" in naming.words(name)
     if named and low > 1e7 and values.dtype.kind == "i":
         dates = pd.to_datetime(values.astype(str), format="%Y%m%d", errors="coerce")
@@ -86,32 +64,6 @@ def _numeric_dates(name: str, values: np.ndarray, notes: list[str]) -> np.ndarra
     return values
 
 
-def from_sheets(
-    sheets: dict[str, Table],
-    var: Sequence[str] | None,
-    dims: Sequence[str] | None,
-    time: str | None,
-    notes: list[str],
-) -> xr.Dataset:
-    """A workbook's one table, or a field from each of several sheets."""
-    large = {name: table for name, table in sheets.items() if len(table.body) >= MIN_POINTS}
-    if len(large) < 2:
-        name = next(iter(large or sheets))
-        notes += [f"Read the sheet {name}."] * (len(sheets) > 1)
-        return from_table(sheets[name], var, dims, time, notes)
-    asked = {name: table for name, table in large.items() if name in (var or ())}
-    parts = []
-    for name, table in (asked or large).items():
-        part = from_table(table, None, dims, time, notes)
-        parts.append(
-            part.rename({next(iter(part)): name})
-            if len(part) == 1 and (asked or is_wide(table))
-            else part
-        )
-    try:
-        return xr.merge(parts, join="exact", compat="equals")
-    except ValueError as error:
-        raise InputError(
-            f"The sheets {listed(asked or large)} are not different fields on one grid: choose "
-            "one with --var SHEET, or save them as separate files."
-        ) from error
+def column_names(leading: Sequence[str], count: int) -> list[str]:
+    """Names for the columns of a table without a header: `leading`, then u, v, w, u4..."""
+    return [*leading, *"uvw", *(f"u{number}" for number in range(4, count + 1))][:count]

@@ -9,7 +9,7 @@ import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.reading import limits, naming
-from pdesift.reading.axes import Variables, is_temporal
+from pdesift.reading.axes.time_and_space import Variables, is_temporal
 from pdesift.reading.notes import listed
 
 # Rows must fill at least this share of the grid that their coordinates span.
@@ -34,7 +34,7 @@ def from_columns(
         if name in (time, *(dims or ())) or _may_be_axis(name, column)
     }
     if time is not None and time != "t" and time not in levels:
-        raise InputError(f"There is no column {time!r}: choose --time from {listed(levels)}.")
+        raise InputError(f"There is no column {time!r}: choose `time` from {listed(levels)}.")
     named = dims and all(dim in levels for dim in dims)
     axes = list(dims) if dims and named else _find_axes(columns, levels, time)
     placed = np.logical_and.reduce([levels[axis][1] >= 0 for axis in axes])
@@ -61,11 +61,6 @@ def from_columns(
             f"The table has the coordinates {listed(axes)} but no column of values: add one."
         )
     return xr.Dataset(variables, {a: (a, levels[a][0], columns[a].attrs) for a in axes})
-
-
-def column_names(leading: Sequence[str], count: int) -> list[str]:
-    """Names for the columns of a table without a header: `leading`, then u, v, w, u4..."""
-    return [*leading, *"uvw", *(f"u{number}" for number in range(4, count + 1))][:count]
 
 
 def _may_be_axis(name: str, column: xr.Variable) -> bool:
@@ -132,7 +127,7 @@ def _not_a_grid(names: Sequence[str]) -> InputError:
     return InputError(
         f"The columns {listed(names)} do not form a grid: every position must recur at the "
         "different times. Interpolate scattered points onto a grid, or name the coordinate "
-        "columns with --dims."
+        "columns with `dims`."
     )
 
 
@@ -145,7 +140,7 @@ def _check_unique(
         place = ", ".join(f"{a} = {axes[a][i]}" for a, i in zip(axes, indices, strict=True))
         raise InputError(
             f"The table has duplicated coordinates: {counts.max()} rows have {place}. Remove the "
-            f"repeats, or say with --dims which of {listed(columns)} are coordinates."
+            f"repeats, or say with `dims` which of {listed(columns)} are coordinates."
         )
 
 

@@ -8,8 +8,8 @@ import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.reading import naming
-from pdesift.reading.axes import Variables, is_monotonic, is_temporal
-from pdesift.reading.notes import listed
+from pdesift.reading.axes.time_and_space import Variables, is_monotonic, is_temporal
+from pdesift.reading.notes import listed, spacing_option
 
 _LIST_ITEM = re.compile(r"(.*)\{\d+\}|(arr)_\d+")
 
@@ -110,7 +110,7 @@ def _for_given_axes(
 ) -> dict[str, str]:
     if len(dims) != len(shape):
         raise InputError(
-            f"{name} has {len(shape)} axes, of lengths {listed(shape)}, but --dims names "
+            f"{name} has {len(shape)} axes, of lengths {listed(shape)}, but `dims` names "
             f"{len(dims)}: give one name for each, in that order."
         )
     coords = {}
@@ -121,7 +121,7 @@ def _for_given_axes(
         fitting = [path for path in named if vectors[path].size == length]
         if named and not fitting and vectors[named[0]].size in shape:
             raise InputError(
-                f"--dims makes {dim} an axis of length {length}, but the coordinate {named[0]} has "
+                f"`dims` makes {dim} an axis of length {length}, but the coordinate {named[0]} has "
                 f"{vectors[named[0]].size} points: list the axes in the order of the shape {shape}."
             )
         if fitting:
@@ -178,7 +178,7 @@ def _by_length(
             )
         if len(slots) > 1:
             order = " before ".join(labels[path] for path in chosen)
-            notes.append(f"Two axes of {name} are alike: took {order}. --dims gives another order.")
+            notes.append(f"Two axes of {name} are alike: took {order}. `dims` gives another order.")
         for axis, path in zip(slots, chosen, strict=True):
             placed[axis] = path
     return placed
@@ -202,11 +202,11 @@ def _complete(
 def _ambiguous(name: str, shape: tuple[int, ...], coordinates: Sequence[str]) -> InputError:
     usual = [*naming.SPACE_LETTERS[: len(shape) - 1], "t"]
     names = list(dict.fromkeys(coordinates))
-    example = sorted(names, key=naming.time_rank) if len(names) == len(shape) else usual
+    example = ",".join(sorted(names, key=naming.time_rank) if len(names) == len(shape) else usual)
     found = f"the lengths of {listed(names)} do" if names else "the file does"
-    steps = " ".join(f"--d{letter} STEP" for letter in usual)
+    steps = spacing_option(usual)
     return InputError(
         f"{name} has shape {shape}, and {found} not tell which axis is which: name them in that "
-        f"order with --dims, such as --dims {','.join(example)}"
+        f'order with `dims`, such as `dims="{example}"`'
         + ("." if names else f", and give their spacing with {steps}.")
     )

@@ -1,6 +1,5 @@
-"""Tell time from space, and turn each stored coordinate into ascending floats."""
+"""Turn each stored coordinate into ascending floats."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,11 +9,7 @@ import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.core.runs import is_even
-from pdesift.reading import naming
-from pdesift.reading.lattice import find_lattice
-from pdesift.reading.notes import listed
-
-Variables = Mapping[str, xr.Variable]
+from pdesift.reading.axes.lattice import find_lattice
 
 # Putting dropped points back may make an axis this many times longer.
 MAX_GROWTH = 5
@@ -47,71 +42,6 @@ class Axis:
 
     def part(self, window: slice) -> "Axis":
         return replace(self, points=self.points[window], source=self.source[window])
-
-
-def is_temporal(coordinate: xr.Variable) -> bool:
-    """Whether the type or the CF attributes mark a coordinate as time."""
-    attrs = coordinate.attrs
-    return (
-        coordinate.dtype.kind in "mM"
-        or str(attrs.get("axis")) == "T"
-        or str(attrs.get("standard_name")) == "time"
-        or " since " in str(attrs.get("units"))
-        or str(attrs.get("dtype")).startswith("timedelta")
-        or (coordinate.dtype == object and any(hasattr(v, "year") for v in coordinate.values[:1]))
-    )
-
-
-def guess_time(dims: Sequence[str], variables: Variables) -> str | None:
-    """The axis that type, attributes or name mark as time, or the only one that is not space."""
-    marked = [dim for dim in dims if dim in variables and is_temporal(variables[dim])]
-    best = max(marked or dims, key=naming.time_rank, default=None)
-    if marked or (best and naming.time_rank(best)):
-        return best
-    others = [dim for dim in dims if not naming.is_space(dim) and not naming.is_run(dim)]
-    return others[0] if len(others) == 1 and any(map(naming.is_space, dims)) else None
-
-
-def find_time(dims: Sequence[str], variables: Variables, time: str | None) -> str:
-    if time is None or time not in dims:
-        guess = guess_time(dims, variables)
-        # `--time t` always means time, and `--time tt` still holds once `tt` has become `t`.
-        if guess and (time is None or naming.axis_name(naming.leaf(time)) in ("t", guess)):
-            return guess
-        cause = f"There is no axis {time!r}" if time else "No axis is named like time"
-        raise InputError(f"{cause}: say which of {listed(dims)} is time with --time NAME.")
-    return time
-
-
-def step_keys(dims: Sequence[str], time: str) -> dict[str, str]:
-    """The letter by which `--dt`, `--dx`, `--dy` and `--dz` address each axis."""
-    space = sorted(dim for dim in dims if dim != time and not naming.is_run(dim))
-    keys = {dim: dim.lower() for dim in space if dim.lower() in naming.SPACE_LETTERS}
-    free = [letter for letter in naming.SPACE_LETTERS if letter not in keys.values()]
-    return {time: "t"} | keys | dict(zip([d for d in space if d not in keys], free, strict=False))
-
-
-def stand_ins(dims: Sequence[str], variables: Variables, time: str | None) -> dict[str, str]:
-    """Vectors that are the true coordinate of an axis, as `time(frame)` is of `frame`."""
-    chosen = {}
-    for dim in dims:
-        along = [name for name, v in variables.items() if v.dims == (dim,) and name != dim]
-        if not along or dim == time:
-            continue
-        # A counter such as `frame` gives way to real times; a real coordinate stays.
-        if dim in variables and (naming.is_space(dim) or naming.time_rank(dim) > 1):
-            continue
-        timed = [n for n in along if n == time or is_temporal(variables[n])]
-        named = [n for n in along if naming.is_axis(n) and is_monotonic(variables[n].values)]
-        if timed or named:
-            chosen[dim] = max(timed or named, key=lambda n: (n == time, naming.time_rank(n)))
-    return chosen
-
-
-def is_monotonic(values: np.ndarray) -> bool:
-    if values.dtype.kind not in "iufmM":
-        return False
-    return bool(np.all(values[1:] > values[:-1]) or np.all(values[1:] < values[:-1]))
 
 
 def tidy_axis(name: str, coordinate: xr.Variable, notes: list[str]) -> Axis:
@@ -199,7 +129,7 @@ def _from_objects(name: str, values: np.ndarray) -> np.ndarray:
     if hasattr(values[0], "calendar"):  # a cftime date, of a calendar that NumPy lacks
         return np.datetime64(0, "s") + pd.to_timedelta(values - values.min()).to_numpy()
     # Imported here because most coordinates are not text.
-    from pdesift.reading.cells import parse_cells
+    from pdesift.reading.tables.cells import parse_cells
 
     parsed = parse_cells(pd.Series(values.astype(str), index=range(1, len(values) + 1)), name)
     if parsed is None:

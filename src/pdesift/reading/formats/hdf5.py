@@ -1,6 +1,8 @@
 """The arrays of an HDF5 file, MATLAB's v7.3 among them, as lazy xarray variables."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 import h5py
@@ -9,7 +11,8 @@ import xarray as xr
 from xarray.backends import BackendArray
 from xarray.core import indexing
 
-from pdesift.reading.containers import is_text_time
+from pdesift.reading.formats.named_arrays import Arrays, grid_attributes, is_text_time
+from pdesift.reading.formats.netcdf import open_netcdf
 from pdesift.reading.naming import leaf
 
 # Links can form a loop.
@@ -36,21 +39,33 @@ class _LazyArray(BackendArray):
         return values[self.parts[0]] + 1j * values[self.parts[1]] if self.parts else values
 
 
-def arrays_in(name: str, node: Any, depth: int = 0) -> Iterator[tuple[str, xr.Variable]]:
+def open_hdf5(path: Path, stack: ExitStack) -> Arrays:
+    with h5py.File(path, "r") as file:
+        is_netcdf = "_NCProperties" in file.attrs
+    if is_netcdf:
+        return open_netcdf(path, stack)
+    file = stack.enter_context(h5py.File(path, "r"))
+    arrays = dict(_arrays_in("", file))
+    for attrs in (file.attrs, *(variable.attrs for variable in arrays.values())):
+        arrays = grid_attributes(attrs) | arrays
+    return arrays
+
+
+def _arrays_in(name: str, node: Any, depth: int = 0) -> Iterator[tuple[str, xr.Variable]]:
     """Every numeric array at or below `node`, by path."""
     if depth > MAX_DEPTH:
         return
     if isinstance(node, h5py.Group) and "MATLAB_sparse" not in node.attrs:
         for key in node:
             if not key.startswith("#"):  # MATLAB keeps the contents of cells in `#refs#`
-                yield from arrays_in(f"{name}/{key}".lstrip("/"), node.get(key), depth + 1)
+                yield from _arrays_in(f"{name}/{key}".lstrip("/"), node.get(key), depth + 1)
     if not isinstance(node, h5py.Dataset) or node.shape is None or "MATLAB_empty" in node.attrs:
         return
     if h5py.check_ref_dtype(node.dtype):
         cells = node[()].ravel()
         for number, cell in enumerate(cells, start=1):
             label = f"{name}{{{number}}}" if len(cells) > 1 else name
-            yield from arrays_in(label, node.file[cell], depth + 1)
+            yield from _arrays_in(label, node.file[cell], depth + 1)
     elif node.dtype.names and node.dtype.names not in _COMPLEX_PARTS:
         for column in node.dtype.names:
             if node.dtype[column].kind in "biufc":
@@ -74,7 +89,7 @@ def _variable(dataset: h5py.Dataset, column: str | None = None) -> xr.Variable:
     if dataset.is_scale and dataset.ndim == 1:
         dims = [leaf(dataset.name)]
     variable = xr.Variable(dims, indexing.LazilyIndexedArray(_LazyArray(dataset, column)), attrs)
-    # MATLAB stores its axes in reverse, and `--dims` follows the order that its user sees.
+    # MATLAB stores its axes in reverse, and `dims` follows the order that its user sees.
     variable.encoding["reversed"] = "MATLAB_class" in attrs
     return variable
 

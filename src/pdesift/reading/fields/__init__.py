@@ -1,0 +1,1 @@
+"""Find the fields, give every other variable a role, and load their values."""

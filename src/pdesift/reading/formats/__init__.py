@@ -1,0 +1,1 @@
+"""From the bytes of a file to named arrays or tables. One module per format."""

@@ -1,0 +1,31 @@
+"""netCDF files, with their groups."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+import xarray as xr
+
+from pdesift.reading.formats.named_arrays import Arrays, grid_attributes
+
+
+def open_netcdf(path: Path, stack: ExitStack) -> Arrays:
+    # Times are decoded with the other coordinates, in `axes.py`, whatever their calendar.
+    groups = xr.open_groups(
+        path, engine="netcdf4", auto_complex=True, decode_times=False, decode_timedelta=False
+    )
+    arrays = {}
+    for group, data in groups.items():
+        stack.callback(data.close)
+        for name, variable in data.variables.items():
+            if name in data.coords:
+                variable.encoding["is_coordinate"] = True
+            arrays[f"{group}/{name}".lstrip("/")] = variable
+        arrays = grid_attributes(data.attrs) | arrays
+    with path.open("rb") as file:
+        classic = file.read(3) == b"CDF"
+    # The netCDF library reads zeros past the end of a classic file, without an error.
+    stored = sum(v.size * np.dtype(v.encoding.get("dtype", "i1")).itemsize for v in arrays.values())
+    if classic and stored > path.stat().st_size:
+        raise EOFError("it is shorter than its header says")
+    return arrays

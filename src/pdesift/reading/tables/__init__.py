@@ -1,0 +1,1 @@
+"""The parts of a table: its header, its cells and its columns."""
