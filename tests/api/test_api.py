@@ -60,8 +60,9 @@ def test_dims_may_be_one_text_as_on_the_command_line(tmp_path):
 
 
 def test_options_for_files_are_not_ignored_on_an_array():
-    with pytest.raises(pdesift.InputError, match="for files"):
-        pdesift.discover(CLEAN, spacing={"x": 2.0})
+    assert pdesift.discover(CLEAN, spacing={"x": 2.0}).runs[0].x[1] == 2
+    with pytest.raises(pdesift.InputError, match="`dims`"):
+        pdesift.discover(CLEAN, dims="x,y")
 
 
 @settings(derandomize=True, max_examples=10, deadline=None)

@@ -178,9 +178,6 @@ def test_each_sheet_is_a_field(tmp_path):
     assert_same(tidy(tmp_path / "a.xlsx", var=["b"])["b"], U**2)
 
 
-SCATTERED = pd.DataFrame(np.random.default_rng(0).random((400, 3)), columns=list("txu"))
-
-
 @pytest.mark.parametrize(
     ("table", "message"),
     [
@@ -188,17 +185,13 @@ SCATTERED = pd.DataFrame(np.random.default_rng(0).random((400, 3)), columns=list
         ("\n \n", "no rows"),
         (ROWS, "no header.*`dims"),
         (WIDE[1:], "corner cell.*`dims"),
-        (LONG + "0.25,0.5,7\n", "duplicated.*t = 0.25, x = 0.5"),
-        (LONG + ROWS, "duplicated"),
         (LONG + "4.0,-1", "truncated"),
         (WIDE[:-200], "truncated"),
         (LONG + "1,2,3,4,5\n", "line 386"),
         (LONG.replace("0.25,-1.0,", "0.25,left,"), "'left' in line 26 of column x"),
         ("t,u,u\n" + ROWS, "Two columns"),
-        (SCATTERED, "not form a grid"),
-        (SCATTERED.assign(t=np.arange(400) // 20), "not form a grid"),
-        (long_table(U[:, :5]), "too small"),
-        (U[:, :5].to_pandas().to_csv(), "too small"),
+        (long_table(U[:, :2]), "too small"),
+        (U[:, :2].to_pandas().to_csv(), "too small"),
         (long_table(U[:2, :2]), "too small"),
     ],
     ids=lambda value: "" if len(value) > 40 else value,

@@ -6,8 +6,7 @@ import pandas as pd
 import scipy.io
 import xarray as xr
 
-from pdesift.reading.files import read
-from pdesift.reading.to_runs import as_runs
+from pdesift.api.inputs import open_runs
 
 
 def wave(nt=16, nx=24):
@@ -19,7 +18,7 @@ def wave(nt=16, nx=24):
 
 def tidy(path, **options):
     """The one run in a file, read as the command line reads it."""
-    (run,) = as_runs(read(path, **options), var=options.get("var"), time=options.get("time"))
+    (run,) = open_runs(path, **options)
     return run
 
 

@@ -4,95 +4,174 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar, Unpack, overload
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from pdesift.api.inputs import Source, opened
 from pdesift.core.errors import InputError
 from pdesift.core.storage import PathLike
+from pdesift.reading.fields.among_variables import as_dataset
+from pdesift.reading.fields.roles import candidates, main_field
 from pdesift.reading.fields.run_plan import plan_runs
 from pdesift.reading.fields.values import FILL_ATTRS, load
 from pdesift.reading.notes import as_attrs, notes_of
-from pdesift.reading.options import ReadOptions, as_list
-from pdesift.reading.to_runs import as_runs
+from pdesift.reading.options import ReadOptions
+from pdesift.reading.tables.data_frames import from_data_frame
+from pdesift.reading.tables.table import SOURCE_COLUMN, SOURCE_ROW
+from pdesift.reading.to_runs import tidy_runs
 from pdesift.stages import denoise
 
 # These describe stored values. Repaired ones are plain floats, with NaN for what is missing.
 _STORAGE_ATTRS = (*FILL_ATTRS, "scale_factor", "add_offset")
 
+Layout = TypeVar("Layout", xr.DataArray, xr.Dataset, pd.DataFrame)
 
-Data = TypeVar("Data", xr.DataArray, xr.Dataset)
 
+class Repaired(NamedTuple, Generic[Layout]):
+    """DataArrays for a DataArray, DataFrames for a DataFrame, and otherwise Datasets."""
 
-class Repaired(NamedTuple, Generic[Data]):
-    """DataArrays for a DataArray; otherwise Datasets of the variables that were examined."""
-
-    cleaned: Data
-    # True where a cell was refilled.
-    mask: Data
+    cleaned: Layout
+    # True where a cell was refilled. A Dataset has only the variables that were examined.
+    mask: Layout
 
 
 @overload
 def repair(data: xr.DataArray, **reading: Unpack[ReadOptions]) -> Repaired[xr.DataArray]: ...
 @overload
 def repair(data: xr.Dataset | PathLike, **reading: Unpack[ReadOptions]) -> Repaired[xr.Dataset]: ...
+@overload
+def repair(data: pd.DataFrame, **reading: Unpack[ReadOptions]) -> Repaired[pd.DataFrame]: ...
 def repair(data: Source, **reading: Unpack[ReadOptions]) -> Repaired[Any]:
     """Find outliers and small gaps, and refill only those cells: `cleaned, mask = repair(data)`.
 
-    Both have the names, axis order and coordinates of `data`. Cells that cannot be restored are
-    NaN. `cleaned.attrs["notes"]` says what was assumed. The options are those of `discover`.
+    Both have the names, axis order and coordinates of `data`, or a DataFrame's index and columns.
+    Cells that cannot be restored are NaN. `cleaned.attrs["notes"]` says what was assumed. The
+    options are those of `discover`.
     """
     if isinstance(data, list | tuple):
-        raise InputError("`repair` takes one DataArray, Dataset or file: call it once for each.")
-    given = opened(data, **reading)
-    var, time = as_list(reading.get("var")), reading.get("time")
-    single = isinstance(given, xr.DataArray)
-    dataset = given
-    if single:
-        usable = isinstance(given.name, str) and given.name not in given.coords
-        dataset = given.to_dataset(name=given.name if usable else "u")
-    runs = [denoise(run, "repair") for run in as_runs(dataset, var=var, time=time, whole=True)]
+        raise InputError("`repair` takes one array, table or file: call it once for each.")
+    dataset = opened(data, reading)
+    runs = [denoise(run, "repair") for run in tidy_runs([dataset], reading, whole=True)]
+    remarks = as_attrs(note for run in runs for note in notes_of(run))
     values: dict[str, np.ndarray] = {}
     marks: dict[str, np.ndarray] = {}
-    for name, cells, tidy, mark in _stored_cells(dataset, runs, var, time):
+    for name, cells, tidy, mark in _stored_cells(dataset, runs, reading):
         stored = dataset[name]
         values.setdefault(name, np.full(stored.shape, np.nan, tidy.dtype)).flat[cells] = tidy
         marks.setdefault(name, np.zeros(stored.shape, bool)).flat[cells] = mark
+    cleaned, mask = _with_values(dataset, values, marks)
 
-    cleaned = dataset[list(values)].copy(data=values).drop_encoding()
-    for variable in cleaned.data_vars.values():
-        variable.attrs = {k: v for k, v in variable.attrs.items() if k not in _STORAGE_ATTRS}
-    mask = xr.Dataset({n: (dataset[n].dims, m) for n, m in marks.items()}, cleaned.coords)
-    remarks = as_attrs(note for run in runs for note in notes_of(run))
-    if not single:
+    if isinstance(data, pd.DataFrame):
+        frame, flags = _in_data_frame(data, cleaned, mask)
+        frame.attrs = data.attrs | remarks
+        return Repaired(frame, flags)
+    if isinstance(data, xr.DataArray | xr.Dataset) and SOURCE_ROW in dataset.coords:
+        cleaned, mask = _unflattened(as_dataset(data), cleaned, mask, reading)
+    cleaned, mask = (
+        d.drop_vars([SOURCE_ROW, SOURCE_COLUMN], errors="ignore") for d in (cleaned, mask)
+    )
+    if not isinstance(data, xr.DataArray):
         return Repaired(cleaned.assign_attrs(remarks), mask)
     (name,) = values
-    field = cleaned[name].rename(given.name).assign_attrs(remarks)
-    return Repaired(field, mask[name].rename(given.name))
+    return Repaired(
+        cleaned[name].rename(data.name).assign_attrs(remarks), mask[name].rename(data.name)
+    )
 
 
 def _stored_cells(
-    dataset: xr.Dataset, runs: Sequence[xr.Dataset], var: Sequence[str] | None, time: str | None
+    dataset: xr.Dataset, runs: Sequence[xr.Dataset], reading: ReadOptions
 ) -> Iterator[tuple[str, np.ndarray, np.ndarray, np.ndarray]]:
     """Per run and field: a stored variable's name, flat indices into it, their values and marks.
 
     Tidying may transpose, sort, split and pad. Sending each cell's serial number the same way
     shows where every tidy cell came from.
     """
-    masks = plan_runs(dataset, var, time)[0].masks
-    names = [str(n) for n, v in dataset.data_vars.items() if v.ndim > 1 and n not in masks]
+    first = plan_runs(dataset, reading)[0]
+    names = [
+        name
+        for name, variable in candidates(dataset, reading).items()
+        if variable.ndim >= len(first.dims) and name not in first.masks
+    ]
     starts = np.cumsum([0, *(dataset[name].size for name in names)])
     serials = dataset.assign(
         {
-            name: (dataset[name].dims, np.arange(start, end).reshape(dataset[name].shape))
+            name: (
+                dataset[name].dims,
+                np.arange(start, end).reshape(dataset[name].shape),
+                {key: role for key, role in dataset[name].attrs.items() if key == "role"},
+            )
             for name, start, end in zip(names, starts, starts[1:], strict=False)
         }
     )
-    for source, run in zip(plan_runs(serials, var, time), runs, strict=True):
-        for field, member in source.members.items():
-            if field in run and member.variable.ndim == len(source.axes):
-                serial = load(field, member.variable, source.axes)
+    for plan, run in zip(plan_runs(serials, reading), runs, strict=True):
+        for field, member in plan.members.items():
+            if f"{field}_repaired" in run and member.variable.ndim == len(plan.dims):
+                serial = load(field, member.variable, plan.dims)
                 stored = np.isfinite(serial)
                 cells = serial[stored].astype(int)
                 index = np.searchsorted(starts, cells[0], side="right") - 1
                 tidy, mark = run[field].values[stored], run[f"{field}_repaired"].values[stored]
                 yield names[index], cells - starts[index], tidy, mark
+
+
+def _with_values(
+    data: xr.Dataset, values: dict[str, np.ndarray], marks: dict[str, np.ndarray]
+) -> tuple[xr.Dataset, xr.Dataset]:
+    """`data` with these values, its other variables untouched, and the marks on the same axes."""
+    changed = {}
+    for name, array in values.items():
+        attrs = {k: v for k, v in data[name].attrs.items() if k not in _STORAGE_ATTRS}
+        place = {key: value for key, value in data[name].encoding.items() if key == SOURCE_COLUMN}
+        changed[name] = xr.Variable(data[name].dims, array, attrs, place)
+    mask = xr.Dataset({n: (data[n].dims, m) for n, m in marks.items()}, data[list(marks)].coords)
+    return data.assign(changed), mask
+
+
+def _by_row(given: np.ndarray, found: xr.DataArray) -> np.ndarray:
+    """A copy of `given`, with the values of `found` in the rows that they came from."""
+    rows = found[SOURCE_ROW].broadcast_like(found).transpose(*found.dims).values
+    known = ~np.isnan(rows)
+    merged = given.astype(np.result_type(given, found.dtype))
+    merged[rows[known].astype(int)] = found.values[known]
+    return merged
+
+
+def _unflattened(
+    given: xr.Dataset, cleaned: xr.Dataset, mask: xr.Dataset, reading: ReadOptions
+) -> tuple[xr.Dataset, xr.Dataset]:
+    """Back on the dimensions of data that was taken as a long table."""
+    sizes = given[main_field(given, reading)].sizes
+    values: dict[str, np.ndarray] = {}
+    marks: dict[str, np.ndarray] = {}
+    for name in map(str, mask):
+        if given[name].ndim == len(sizes):
+            flat = given[name].transpose(*sizes).values.ravel()
+            for store, before, after in (
+                (values, flat, cleaned),
+                (marks, np.zeros(len(flat), bool), mask),
+            ):
+                merged = _by_row(before, after[name]).reshape(list(sizes.values()))
+                store[name] = xr.Variable(list(sizes), merged).transpose(*given[name].dims).values
+    return _with_values(given, values, marks)
+
+
+def _in_data_frame(
+    given: pd.DataFrame, cleaned: xr.Dataset, mask: xr.Dataset
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Both with the index and columns of `given`. Rows that were not used stay as they are."""
+    table = from_data_frame(given)
+    levels = table.body.shape[1] - given.shape[1]
+    frame, flags = given.copy(), pd.DataFrame(False, given.index, given.columns)
+    for name in map(str, mask):
+        if SOURCE_COLUMN in cleaned.coords:
+            (across,) = cleaned[SOURCE_COLUMN].dims
+            picks = {int(c): {across: i} for i, c in enumerate(cleaned[SOURCE_COLUMN].values)}
+        else:
+            picks = {cleaned[name].encoding[SOURCE_COLUMN]: {}}
+        for column, pick in picks.items():
+            if column >= levels:
+                before = np.asarray(table.column(column, name))
+                frame.isetitem(column - levels, _by_row(before, cleaned[name].isel(pick)))
+                unmarked = np.zeros(len(given), bool)
+                flags.isetitem(column - levels, _by_row(unmarked, mask[name].isel(pick)))
+    return frame, flags

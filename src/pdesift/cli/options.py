@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+from pdesift.core.errors import InputError
 from pdesift.methods import METHODS
 
 AXES = ("x", "y", "z", "t")
@@ -40,6 +41,16 @@ def assignment(text: str) -> tuple[str, Any]:
         return name, json.loads(python_words.get(value, value))
     except ValueError:
         return name, value
+
+
+def stated_errors(text: str) -> tuple[str, Any]:
+    """`0.1`, `0.1,0.2,0.1` or a name, after an optional `FIELD=`."""
+    field, _, value = text.rpartition("=")
+    try:
+        numbers = [float(item) for item in value.split(",")]
+    except ValueError:
+        return field, value
+    return field, numbers[0] if len(numbers) == 1 else numbers
 
 
 def stage_setting(text: str) -> tuple[str, Any]:
@@ -83,9 +94,16 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
         "--var", type=comma_list, action="extend", metavar="NAME,...", help="the variables to use"
     )
     group.add_argument(
-        "--dims", type=comma_list, metavar="x,t", help="the names of the array's axes, in order"
+        "--dims", type=comma_list, metavar="x,t", help="an array's axes, or coordinate columns"
     )
     group.add_argument("--time", metavar="NAME", help="the axis that is time")
+    group.add_argument(
+        "--errors",
+        type=stated_errors,
+        action="append",
+        metavar="[FIELD=]SD",
+        help="the measurements' standard deviation: a number, one per sensor, or a column's name",
+    )
     for axis in AXES:
         group.add_argument(f"--d{axis}", type=step, metavar="STEP", help=f"the spacing of {axis}")
 
@@ -93,7 +111,12 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
 def reading(arguments: argparse.Namespace) -> dict[str, Any]:
     """The options of `add_reading`, as keyword arguments of the API."""
     spacing = {axis: value for axis in AXES if (value := getattr(arguments, f"d{axis}"))}
-    return given(arguments, "var", "dims", "time") | ({"spacing": spacing} if spacing else {})
+    options = given(arguments, "var", "dims", "time") | ({"spacing": spacing} if spacing else {})
+    if errors := dict(arguments.errors or ()):
+        if len(errors) < len(arguments.errors) or ("" in errors and len(errors) > 1):
+            raise InputError("Give --errors once for all fields, or once for each as FIELD=SD.")
+        options["errors"] = errors.get("", errors)
+    return options
 
 
 def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:

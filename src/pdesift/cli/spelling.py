@@ -3,7 +3,9 @@
 import re
 
 # Arguments whose flag has the same name.
-OPTIONS = "bins|degree|dims|dt|exclude|extra|include|lags|lhs|method|order|terms|time|var|vary"
+OPTIONS = (
+    "bins|degree|dims|dt|errors|exclude|extra|include|lags|lhs|method|order|terms|time|var|vary"
+)
 _OPTION = re.compile(rf'`({OPTIONS})(?:=("?)([^`]*)\2)?`')
 _SPACING = re.compile(r"`spacing=\{([^`]*)\}`")
 

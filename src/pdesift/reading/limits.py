@@ -4,7 +4,12 @@ from pathlib import Path
 
 from pdesift.core.errors import InputError
 
-MIN_POINTS = 12
+# Less than this allows no answer at all.
+MIN_VALUES = 30
+MIN_TIMES = 2
+MIN_PLACES = 3
+# A shorter axis may as well count fields or experiments, and shows no even grid behind its points.
+LONG_AXIS = 12
 MAX_SPACE_DIMS = 3
 MAX_VARIABLES = 12
 

@@ -17,7 +17,15 @@ _SPACE = re.compile(
     "[xyzr]|pos|positions?|space|location|dist|distance|depth|height|altitude|radius|theta|angle"
     "|lon|longitude|lat|latitude|easting|northing"
 )
-_RUN = re.compile("(run|trial|experiment|member|reali[sz]ation|replicate|trajectory|ensemble)s?")
+# These name a measured quantity as often as a position.
+_DOUBTFUL_SPACE = re.compile("r|height|altitude|radius|theta|angle")
+_POSITION_SUFFIX = re.compile("[kcmuµμn]?m|ft|in|px|deg|pos|position|coord|coordinate")
+_RUN = re.compile(
+    "(run|trial|experiment|member|reali[sz]ation|rep|repeat|repetition|replicate|trajectory"
+    "|ensemble)s?"
+)
+_SENSOR = re.compile("(sensor|probe|station|channel|thermocouple|gauge|site|device|logger|node)s?")
+_SERIAL = re.compile("id|no|nr|num|number|name|label|code")
 _DECORATED_LETTER = re.compile(
     r"(?:(?:grid|coords?)[-_ ]?)?([txyz])"
     r"(?:\1+|s|c|[-_ ]?(?:grid|mesh|vec|vector|vals?|values|axis|span|list|arr|array|data|star"
@@ -29,6 +37,12 @@ _ANONYMOUS = re.compile(r"(?:phony_)?dim_\d+|arr_\d+|__xarray_dataarray_variable
 def words(name: str) -> list[str]:
     """`sampleTime_ms` gives sample, time and ms."""
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+", name)]
+
+
+def natural_key(name: str) -> list[str | float]:
+    """Sorts `step2` before `step10`, and `t0.25` before `t0.5`."""
+    parts = re.split(r"(\d+(?:\.\d+)?)", name)
+    return [float(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
 def leaf(path: str) -> str:
@@ -62,8 +76,26 @@ def time_rank(name: str) -> int:
     return max((rank for rank, holds in enumerate(signs, start=1) if holds), default=0)
 
 
+def is_clock(name: str) -> bool:
+    """Whether the name can mean nothing but time. `T` and `tau` may be fields."""
+    return time_rank(name) > 3 and name.lower() != "tau"
+
+
 def is_space(name: str) -> bool:
     return not time_rank(name) and any(_SPACE.fullmatch(word) for word in words(axis_name(name)))
+
+
+def is_surely_space(name: str) -> bool:
+    """`x`, `depth` and `x_mm` are; `height` and `vel_x` may be fields."""
+    first, *rest = words(axis_name(name)) or [""]
+    plain = _SPACE.fullmatch(first) and not _DOUBTFUL_SPACE.fullmatch(first)
+    return bool(plain) and all(_POSITION_SUFFIX.fullmatch(w) or w in SPACE_LETTERS for w in rest)
+
+
+def is_sensor(name: str) -> bool:
+    """Whether a column of this name says which instrument took a sample."""
+    parts = words(name)
+    return bool(parts) and all(_SENSOR.fullmatch(p) or _SERIAL.fullmatch(p) for p in parts)
 
 
 def is_axis(name: str) -> bool:
@@ -85,8 +117,8 @@ def split_units(label: str) -> tuple[str, dict[str, str]]:
     return match[1], {} if are_arguments else {"units": units}
 
 
-def choose(wanted: Iterable[str], present: Collection[str]) -> list[str]:
-    """The entries of `present` that `var` asks for, by full path or by their own name."""
+def choose(wanted: Iterable[str], present: Collection[str], option: str = "var") -> list[str]:
+    """The entries of `present` that an option asks for, by full path or by their own name."""
     chosen = []
     for name in [wanted] if isinstance(wanted, str) else wanted:
         own = leaf(split_units(name)[0])
@@ -97,11 +129,11 @@ def choose(wanted: Iterable[str], present: Collection[str]) -> list[str]:
         )
         if not matches:
             raise InputError(
-                f"There is no variable {name!r}: choose with `var` from {listed(present)}."
+                f"There is no variable {name!r}: choose with `{option}` from {listed(present)}."
             )
         if len(matches) > 1:
             raise InputError(
-                f"Several arrays are named {name!r}: choose with `var` from {listed(matches)}."
+                f"Several arrays are named {name!r}: choose with `{option}` from {listed(matches)}."
             )
         chosen.append(matches[0])
     return list(dict.fromkeys(chosen))

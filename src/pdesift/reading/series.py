@@ -10,14 +10,13 @@ from pdesift.core.errors import InputError
 from pdesift.core.storage import PathLike
 from pdesift.reading import limits, naming
 from pdesift.reading.axes.coordinates import tidy_axis
-from pdesift.reading.axes.in_long_tables import is_counter
+from pdesift.reading.axes.stated import even_coordinate, stored_steps
 from pdesift.reading.axes.time_and_space import is_monotonic, is_temporal
 from pdesift.reading.fields.roles import is_numeric
 from pdesift.reading.fields.values import is_flat, load, tidy_values
-from pdesift.reading.files import even_coordinate, stored_steps
 from pdesift.reading.formats import opening
 from pdesift.reading.notes import as_attrs, listed
-from pdesift.reading.tables.columns import named_columns
+from pdesift.reading.tables.columns import is_counter, named_columns
 
 
 def read_series(

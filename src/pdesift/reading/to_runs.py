@@ -1,72 +1,80 @@
-"""Turn a user's xarray objects into tidy runs, as `core/runs.py` defines them."""
+"""Turn a user's xarray objects and DataFrames into tidy runs, as `core/runs.py` defines them."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import Unpack
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from pdesift.core.errors import InputError
-from pdesift.numerics.tiles import Box
+from pdesift.core.runs import SAMPLE, is_scattered
 from pdesift.reading import limits
-from pdesift.reading.axes.coordinates import Axis
+from pdesift.reading.arranging import Data, arranged
 from pdesift.reading.fields.large_data import plan_blocks
-from pdesift.reading.fields.masks import masked_cells, zeroed_obstacle
-from pdesift.reading.fields.run_plan import Data, RunPlan, check_length, plan_runs
-from pdesift.reading.fields.values import is_flat, load, tidy_values
-from pdesift.reading.notes import as_attrs, listed
-
-
-@dataclass(eq=False)
-class _Loaded:
-    plan: RunPlan
-    axes: list[Axis]
-    values: dict[str, np.ndarray]
-
-    @property
-    def fields(self) -> list[str]:
-        return [name for name, member in self.plan.members.items() if member.role == "field"]
+from pdesift.reading.fields.loaded_run import LoadedRun, too_small
+from pdesift.reading.fields.run_plan import RunPlan, plan_runs
+from pdesift.reading.fields.values import is_flat
+from pdesift.reading.notes import listed
+from pdesift.reading.options import ReadOptions, variable_names
 
 
 def as_runs(
-    data: Data | Sequence[Data],
-    *,
-    var: Sequence[str] | None = None,
-    time: str | None = None,
-    whole: bool = False,
+    data: Data | Sequence[Data], *, whole: bool = False, **options: Unpack[ReadOptions]
 ) -> list[xr.Dataset]:
-    """Tidy runs from a DataArray, a Dataset or a list of them; `attrs["notes"]` says what changed.
+    """Tidy runs from a DataArray, a Dataset, a DataFrame or a list of them.
 
-    `var` names the variables to use and `time` the time axis. Data past `limits.MAX_VALUES` is
-    sampled in blocks, which become several runs, and an empty border is cropped. With `whole`,
-    every cell is kept, and data too large for that is refused. A run may share memory with `data`.
+    They are all grids or all scattered, and `attrs["notes"]` says what changed. Data past
+    `limits.MAX_VALUES` is sampled in blocks, which become several runs. An empty border is
+    cropped, and a grid that is mostly empty becomes scattered samples. With `whole`, every cell is
+    kept, and data too large for that is refused. A run may share memory with `data`.
     """
     items = list(data) if isinstance(data, list | tuple) else [data]
-    if not items:
-        raise InputError("The list of runs is empty: give at least one DataArray or Dataset.")
-    plans = [plan for item in items for plan in plan_runs(item, var, time)]  # type: ignore[arg-type]
+    return tidy_runs([arranged(item, options) for item in items], options, whole)
+
+
+def tidy_runs(
+    datasets: Sequence[xr.Dataset], options: ReadOptions, whole: bool = False
+) -> list[xr.Dataset]:
+    """`as_runs` for Datasets that are arranged already."""
+    if not datasets:
+        raise InputError("The list of runs is empty: give at least one file, array or table.")
+    plans = [plan for dataset in datasets for plan in plan_runs(dataset, options)]
     _check_alike(plans)
 
-    variables = len(plans[0].members)
-    total = variables * sum(math.prod(plan.shape) for plan in plans)
+    total = len(plans[0].members) * sum(math.prod(plan.shape) for plan in plans)
     if whole and total > limits.MAX_WHOLE_VALUES:
         raise InputError(
             f"The data has {total:,} values, and at most {limits.MAX_WHOLE_VALUES:,} can be held "
             "at once: split it in time, or choose fewer variables with `var`."
         )
     if whole or total <= limits.MAX_VALUES:
-        runs = [_load(plan, None) for plan in plans]
+        runs = [LoadedRun.of(plan) for plan in plans]
     else:
         runs = _sample(plans, total)
-    for run in runs:
-        if reason := _lack_of_signal(run):
-            place = f"In run {runs.index(run) + 1}, " if len(runs) > 1 else ""
+    for number, run in enumerate(runs, start=1):
+        if reason := run.lack_of_signal():
+            place = f"In run {number}, " if len(runs) > 1 else ""
             raise InputError(f"{place}{reason}: check the export, or choose another with `var`.")
-        if not whole:
-            _crop(run)
-    roles = _settle_roles(runs, asked=bool(var))
-    return [_dataset(run, roles) for run in runs]
+    if (count := sum(run.checked_count() for run in runs)) < limits.MIN_VALUES:
+        raise too_small(f"it has {count} samples", limits.MIN_VALUES)
+    if not whole:
+        runs = [run.cropped() for run in runs]
+    roles = _settle_roles(runs, asked=bool(variable_names(options)))
+    if not whole and not all(run.fills_grid() for run in runs):
+        runs = [run.as_samples() for run in runs]
+    return [run.to_dataset(roles) for run in runs]
+
+
+def as_one_dataset(runs: Sequence[xr.Dataset]) -> xr.Dataset:
+    """The runs of one Dataset together again, told apart by the coordinate `run`."""
+    if len(runs) == 1:
+        return runs[0]
+    if not is_scattered(runs[0]):
+        return xr.concat(runs, "run")
+    numbers = np.repeat(range(len(runs)), [run.sizes[SAMPLE] for run in runs])
+    return xr.concat(runs, SAMPLE).assign_coords(run=(SAMPLE, numbers))
 
 
 def _check_alike(plans: Sequence[RunPlan]) -> None:
@@ -94,13 +102,14 @@ def _check_alike(plans: Sequence[RunPlan]) -> None:
                 )
 
 
-def _sample(plans: Sequence[RunPlan], total: int) -> list[_Loaded]:
+def _sample(plans: Sequence[RunPlan], total: int) -> list[LoadedRun]:
     windows = plan_blocks([plan.shape for plan in plans], len(plans[0].members))
-    blocks = [_load(s, window) for s, own in zip(plans, windows, strict=True) for window in own]
+    parts = [plan.part(w) for plan, own in zip(plans, windows, strict=True) for w in own]
+    blocks = [LoadedRun.of(part) for part in parts]
     # A block may lie wholly on land, or where nothing happens.
-    blocks = [block for block in blocks if not _lack_of_signal(block)] or blocks[:1]
-    read = sum(math.prod(map(len, block.axes)) * len(block.values) for block in blocks)
-    shape = " x ".join(str(len(axis)) for axis in blocks[0].axes)
+    blocks = [block for block in blocks if not block.lack_of_signal()] or blocks[:1]
+    read = sum(math.prod(block.plan.shape) * len(block.values) for block in blocks)
+    shape = " x ".join(map(str, blocks[0].plan.shape))
     for block in blocks:
         block.plan.notes.append(
             f"The data has {total:,} values, more than {limits.MAX_VALUES:,}: read "
@@ -109,67 +118,18 @@ def _sample(plans: Sequence[RunPlan], total: int) -> list[_Loaded]:
     return blocks
 
 
-def _load(plan: RunPlan, window: Box | None) -> _Loaded:
-    axes, notes = plan.axes, plan.notes
-    if window:
-        axes = [axis.part(part) for axis, part in zip(axes, window, strict=True)]
-    values = {
-        name: tidy_values(name, load(name, member.variable, axes), notes)
-        for name, member in plan.members.items()
-    }
-    run = _Loaded(plan, axes, values)
-
-    def blank(holes: np.ndarray | None) -> None:
-        for name, member in plan.members.items():
-            if holes is not None and member.role != "input":
-                values[name] = np.where(holes, np.nan, values[name])
-
-    for name, mask in plan.masks.items():
-        blank(masked_cells(name, load(name, mask, axes), [values[f] for f in run.fields], notes))
-    blank(zeroed_obstacle([values[field] for field in run.fields], notes))
-    return run
-
-
-def _lack_of_signal(run: _Loaded) -> str | None:
-    """Why no field of this run can have an equation, if that is so."""
-    if not all(is_flat(run.values[field]) for field in run.fields):
-        return None
-    blank = all(np.isnan(run.values[field]).all() for field in run.fields)
-    cause = "all NaN or fill values" if blank else "constant"
-    return f"{listed(run.fields)} {'is' if len(run.fields) == 1 else 'are'} {cause}"
-
-
-def _crop(run: _Loaded) -> None:
-    """Cut off the slices at either end of each axis that hold no value of any field."""
-    missing = np.isnan(run.values[run.fields[0]])
-    for field in run.fields[1:]:
-        missing &= np.isnan(run.values[field])
-    if not missing.any():
-        return
-    for index, axis in enumerate(run.axes):
-        others = tuple(other for other in range(missing.ndim) if other != index)
-        filled = np.flatnonzero(~missing.all(axis=others))
-        check_length(f"{axis.name}, without its missing values,", len(filled))
-        part = slice(filled[0], filled[-1] + 1)
-        if empty := len(axis) - (part.stop - part.start):
-            run.plan.notes.append(
-                f"Cropped the empty ends of {axis.name}: {empty} of {len(axis)} points."
-            )
-            run.axes = [axis.part(part) if other is axis else other for other in run.axes]
-            for name, values in run.values.items():
-                if values.shape[index] > 1:
-                    run.values[name] = values[(slice(None),) * index + (part,)]
-
-
-def _settle_roles(runs: Sequence[_Loaded], asked: bool) -> dict[str, str]:
+def _settle_roles(runs: Sequence[LoadedRun], asked: bool) -> dict[str, str]:
     """Each variable's role, now that the values are known; useless variables get none."""
     roles = {name: member.role for name, member in runs[0].plan.members.items()}
-    if len(roles) == 1:
+    if sum(role != "error" for role in roles.values()) == 1:
         return roles
     notes = []
     for name in list(roles):
         arrays = [run.values[name] for run in runs]
-        if any(np.isnan(array).all() for array in arrays):
+        if roles[name] == "error":
+            if roles.get(name.removesuffix("_error"), "input") == "input":
+                del roles[name]
+        elif any(np.isnan(array).all() for array in arrays):
             if asked:
                 raise InputError(f"{name} is all NaN or fill values: leave it out of `var`.")
             notes.append(f"Left out {name}, which holds no values.")
@@ -179,7 +139,7 @@ def _settle_roles(runs: Sequence[_Loaded], asked: bool) -> dict[str, str]:
         elif all(map(is_flat, arrays)) and is_flat(np.array([np.nanmax(a) for a in arrays])):
             notes.append(f"Left out {name}, which is constant.")
             del roles[name]
-        elif roles[name] == "input" or _is_given(arrays):
+        elif roles[name] == "input" or _is_given(runs, name):
             if str(runs[0].plan.members[name].variable.attrs.get("role")) != "input":
                 notes.append(f"Took {name} as a given input, without an equation of its own.")
             roles[name] = "input"
@@ -193,7 +153,7 @@ def _settle_roles(runs: Sequence[_Loaded], asked: bool) -> dict[str, str]:
     return roles
 
 
-def _is_given(arrays: Sequence[np.ndarray]) -> bool:
+def _is_given(runs: Sequence[LoadedRun], name: str) -> bool:
     """Whether a variable is stored in full, yet depends on space alone or on time alone."""
 
     def same_down_rows(table: np.ndarray) -> bool:
@@ -202,18 +162,14 @@ def _is_given(arrays: Sequence[np.ndarray]) -> bool:
             return False
         return not np.any(abs(table - np.fmax.reduce(table, axis=0)) > 0)
 
-    tables = [array.reshape(len(array), -1) for array in arrays]
-    return all(map(same_down_rows, tables)) or all(same_down_rows(table.T) for table in tables)
+    def depends_only_on(run: LoadedRun, time: bool) -> bool:
+        values = run.values[name]
+        if not run.plan.scattered:
+            table = values.reshape(len(values), -1)
+            return same_down_rows(table.T if time else table)
+        axes = run.plan.axes[:1] if time else run.plan.axes[1:]
+        counts = pd.Series(values).groupby([axis.points for axis in axes]).nunique()
+        # Only where times or places recur can the samples show it.
+        return bool(counts.max() == 1 and len(counts) <= np.isfinite(values).sum() / 2)
 
-
-def _dataset(run: _Loaded, roles: dict[str, str]) -> xr.Dataset:
-    dims = tuple(axis.name for axis in run.axes)
-    shape = tuple(map(len, run.axes))
-    variables = {}
-    for name, role in roles.items():
-        stored, values = run.plan.members[name].variable.attrs, run.values[name]
-        attrs = {key: stored[key] for key in ("units", "long_name") if key in stored}
-        values = values if values.shape == shape else np.broadcast_to(values, shape)
-        variables[name] = (dims, np.ascontiguousarray(values), attrs | {"role": role})
-    coords = {axis.name: (axis.name, axis.points, axis.attrs) for axis in run.axes}
-    return xr.Dataset(variables, coords, as_attrs(run.plan.notes))
+    return any(all(depends_only_on(run, time) for run in runs) for time in (False, True))

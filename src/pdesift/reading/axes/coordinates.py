@@ -10,6 +10,7 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.core.runs import is_even
 from pdesift.reading.axes.lattice import find_lattice
+from pdesift.reading.limits import LONG_AXIS
 
 # Putting dropped points back may make an axis this many times longer.
 MAX_GROWTH = 5
@@ -40,13 +41,13 @@ class Axis:
     def __len__(self) -> int:
         return len(self.points)
 
-    def part(self, window: slice) -> "Axis":
+    def part(self, window: slice | np.ndarray) -> "Axis":
         return replace(self, points=self.points[window], source=self.source[window])
 
 
 def tidy_axis(name: str, coordinate: xr.Variable, notes: list[str]) -> Axis:
     """The axis sorted, on its even grid if it has one, with dropped points put back."""
-    points, attrs = _as_floats(name, coordinate, notes)
+    points, attrs = as_floats(name, coordinate, notes)
     source = np.arange(len(points))
     if not np.isfinite(points).all():
         raise InputError(
@@ -59,11 +60,11 @@ def tidy_axis(name: str, coordinate: xr.Variable, notes: list[str]) -> Axis:
         if len(repeated := points[1:][np.diff(points) == 0]):
             raise InputError(
                 f"Coordinate {name} has duplicated values, such as {repeated[0]:.10g}: remove the "
-                "repeats, or save it with more digits."
+                "repeats, or save it with more digits. If they are replicates, give a long table."
             )
         notes.append(f"Sorted {name} into ascending order.")
     axis = Axis(name, points, source, attrs)
-    return axis if len(points) < 3 or is_even(points) else _on_lattice(axis, notes)
+    return axis if len(points) < LONG_AXIS or is_even(points) else _on_lattice(axis, notes)
 
 
 def _on_lattice(axis: Axis, notes: list[str]) -> Axis:
@@ -96,7 +97,7 @@ def _on_lattice(axis: Axis, notes: list[str]) -> Axis:
     return Axis(name, grid, source, axis.attrs)
 
 
-def _as_floats(
+def as_floats(
     name: str, coordinate: xr.Variable, notes: list[str]
 ) -> tuple[np.ndarray, dict[str, Any]]:
     """The values as numbers, with dates and durations in seconds, and the attributes to keep."""

@@ -16,16 +16,21 @@ _LIST_ITEM = re.compile(r"(.*)\{\d+\}|(arr)_\d+")
 
 def mesh_axis(path: str, variable: xr.Variable) -> int | None:
     """The one axis along which an array from `meshgrid` varies; None for any other array."""
-    name = naming.leaf(path)
-    if variable.ndim < 2 or not variable.size or not naming.is_axis(name):
+    vector = mesh_vector(variable) if naming.is_axis(naming.leaf(path)) else None
+    return None if vector is None else variable.dims.index(vector.dims[0])
+
+
+def mesh_vector(variable: xr.Variable) -> xr.Variable | None:
+    """The vector that `meshgrid` made an array from; None for any other array."""
+    if variable.ndim < 2 or not variable.size:
         return None
     corner = variable[(slice(0, 3),) * variable.ndim].values
     varying = [axis for axis in range(corner.ndim) if np.any(corner != corner.take([0], axis))]
     if len(varying) != 1:
         return None
     # A temperature `T` may well be uniform in one corner, but not along its far edge too.
-    near, far = (_edge(variable, varying[0], side).values for side in (0, -1))
-    return varying[0] if is_monotonic(near) and np.array_equal(near, far) else None
+    near, far = (_edge(variable, varying[0], side) for side in (0, -1))
+    return near if is_monotonic(near.values) and np.array_equal(near, far) else None
 
 
 def _edge(variable: xr.Variable, axis: int, side: int = 0) -> xr.Variable:

@@ -1,85 +1,189 @@
-"""Put columns of coordinates and values, in any row order, onto their grid."""
+"""Find which columns of a long table hold its coordinates."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
 from pdesift.core.errors import InputError
-from pdesift.reading import limits, naming
+from pdesift.reading import naming
+from pdesift.reading.axes.coverage import MIN_FILL
 from pdesift.reading.axes.time_and_space import Variables, is_temporal
+from pdesift.reading.limits import LONG_AXIS
 from pdesift.reading.notes import listed
+from pdesift.reading.tables.columns import PROBED_ROWS, is_counter
 
-# Rows must fill at least this share of the grid that their coordinates span.
-MIN_FILL = 0.1
-SAMPLE = 10_000
-_COUNTERS = {"unnamed", "index", "idx", "id", "row", "frame", "step", "i", "j", "k"}
+# A column's distinct values in order, and each row's place among them, -1 if it has none.
+Levels = tuple[np.ndarray, np.ndarray]
+# A curve is smooth if its points lie within this share of its range from their neighbours' chord.
+SMOOTH = 0.02
 
 
-def from_columns(
-    columns: Variables,
-    var: Sequence[str] | None,
-    dims: Sequence[str] | None,
-    time: str | None,
-    notes: list[str],
-) -> xr.Dataset:
-    """`dims`, if given, names the columns that hold coordinates; the others are variables."""
-    fields = naming.choose(var, columns) if var else []
+def find_axes(
+    columns: Variables, values: Collection[str], dims: Sequence[str], time: str | None
+) -> dict[str, Levels]:
+    """The coordinate columns: those in `dims`, else those that span a grid, else those so named.
+
+    The columns in `values` are known to be none.
+    """
     levels = {
-        name: _levels(column.values)
+        name: levels_of(column.values)
         for name, column in columns.items()
-        if name not in fields and column.dtype.kind in "iufmM"
-        if name in (time, *(dims or ())) or _may_be_axis(name, column)
+        if name not in values and column.dtype.kind in "iufmM"
+        if name in (time, *dims) or _may_be_axis(name, column)
     }
+    levels = {name: own for name, own in levels.items() if len(own[0])}
     if time is not None and time != "t" and time not in levels:
         raise InputError(f"There is no column {time!r}: choose `time` from {listed(levels)}.")
-    named = dims and all(dim in levels for dim in dims)
-    axes = list(dims) if dims and named else _find_axes(columns, levels, time)
-    placed = np.logical_and.reduce([levels[axis][1] >= 0 for axis in axes])
-    if not placed.all():
-        notes.append(f"Left out {np.count_nonzero(~placed)} rows that lack a coordinate.")
-    shape = tuple(len(levels[axis][0]) for axis in axes)
-    if math.prod(shape) > min(placed.sum() / MIN_FILL, limits.MAX_WHOLE_VALUES):
-        raise _not_a_grid(axes)
-    cells = np.ravel_multi_index([levels[axis][1][placed] for axis in axes], shape)
-    _check_unique(cells, shape, {axis: levels[axis][0] for axis in axes}, columns)
 
-    variables = {}
-    for name, column in columns.items():
-        if name in axes or column.dtype.kind not in "biufc":
-            continue
-        if name not in fields and is_counter(name, column.values):
-            notes.append(f"Left out the column {name}, which only counts.")
-            continue
-        grid = np.full(math.prod(shape), np.nan, dtype=np.result_type(column.dtype, np.float32))
-        grid[cells] = column.values[placed]
-        variables[name] = (axes, grid.reshape(shape), column.attrs)
-    if not variables:
-        raise InputError(
-            f"The table has the coordinates {listed(axes)} but no column of values: add one."
+    def timeliness(name: str) -> tuple[bool, bool, int]:
+        return name == time, is_temporal(columns[name]), naming.time_rank(name)
+
+    clock = (
+        [max(timed, key=timeliness)] if (timed := [n for n in levels if any(timeliness(n))]) else []
+    )
+    runs = [name for name in levels if naming.is_run(name) and _is_whole(levels[name][0])]
+    if dims:
+        axes = [clock[0] if dim == "t" and clock else dim for dim in dims]
+        if absent := [axis for axis in axes if axis not in levels]:
+            raise InputError(
+                f"There is no column of coordinates {absent[0]!r}: choose `dims` from "
+                f"{listed(name for name in columns if name not in values)}."
+            )
+        axes += [time] if time in levels and time else []
+    else:
+        axes = _without_option(columns, levels, clock, runs, bool(values))
+    return {name: levels[name] for name in [*axes, *runs]}
+
+
+def _without_option(
+    columns: Variables, levels: dict[str, Levels], clock: list[str], runs: list[str], told: bool
+) -> list[str]:
+    rows = len(next(iter(levels.values()))[1]) if levels else 0
+    varying = {name: own for name, own in levels.items() if len(own[0]) > 1 and name not in clock}
+    axes = _spanning_a_grid(levels, [*clock, *runs], rows)
+    space = [axis for axis in axes if axis not in (*clock, *runs)]
+    measured = [
+        name
+        for name, column in columns.items()
+        if column.dtype.kind in "iufc" and name not in (*clock, *runs)
+        if not is_counter(name, column.values)
+    ]
+    spare = [name for name in varying if name not in axes and naming.is_surely_space(name)]
+    codes = combined(levels[axis] for axis in axes)
+    if space and len(pd.unique(codes)) == np.count_nonzero(codes >= 0) + (codes < 0).any():
+        # Sensors strewn over a plane differ in x, so x alone tells the rows apart.
+        strewn = [name for name in spare if _scatters_beside(levels, name, space)]
+        if strewn or not spare or all(map(naming.is_space, space)):
+            _check_short_axes(space, levels)
+            return axes + strewn
+    if named := _named_like_space(list(varying), measured, told):
+        if not clock:
+            raise _undecided("No column is named like time", measured, "`time` or `dims`")
+        return clock + named
+    sensors = [name for name in varying if naming.is_sensor(name)]
+    if clock and (sensors or len(space) == 1):
+        return clock + (sensors[:1] or space)
+    if not clock and not space or len(measured) > 1:
+        raise _undecided("The columns form no grid, and their names do not tell the axes", columns)
+    return axes
+
+
+def _undecided(cause: str, columns: Iterable[str], option: str = "`dims`") -> InputError:
+    return InputError(f"{cause}: say with {option} which of {listed(columns)} are coordinates.")
+
+
+def _spanning_a_grid(levels: dict[str, Levels], known: list[str], rows: int) -> list[str]:
+    """Add columns, the likeliest first, for as long as they tell more rows apart on a grid."""
+
+    def unlikelihood(name: str) -> tuple[bool, bool, bool, int, str]:
+        plain = name.lower() in naming.SPACE_LETTERS
+        sure = naming.is_surely_space(name)
+        return (
+            not naming.is_space(name),
+            not plain,
+            not sure,
+            0 if plain else len(levels[name][0]),
+            name,
         )
-    return xr.Dataset(variables, {a: (a, levels[a][0], columns[a].attrs) for a in axes})
+
+    axes = list(known)
+    cells = combined(levels[axis] for axis in axes) if axes else np.zeros(rows, dtype=int)
+    size, told_apart = (
+        np.prod([len(levels[a][0]) for a in axes], dtype=float),
+        len(pd.unique(cells)),
+    )
+    for name in sorted(set(levels) - set(axes), key=unlikelihood):
+        distinct, codes = levels[name]
+        if told_apart > rows / 1.5 or size * len(distinct) > rows / MIN_FILL:
+            continue
+        finer = (cells + 1) * (len(distinct) + 1) + codes
+        if (count := len(pd.unique(finer))) >= 1.5 * told_apart and len(distinct) < rows:
+            axes, cells, size, told_apart = [*axes, name], finer, size * len(distinct), count
+    return axes
+
+
+def _check_short_axes(space: list[str], levels: dict[str, Levels]) -> None:
+    for name in space if len(space) > 1 else ():
+        if len(levels[name][0]) < LONG_AXIS and not naming.is_space(name):
+            raise InputError(
+                f"The column {name} tells rows of the same time and place apart. If it counts "
+                "experiments, name it 'run'. Otherwise say with `dims` which columns are "
+                "coordinates."
+            )
+
+
+def _scatters_beside(levels: dict[str, Levels], name: str, space: list[str]) -> bool:
+    """Whether a column has one value per place, and is no smooth profile such as a bed's depth."""
+    places = combined(levels[axis] for axis in space)
+    known = (places >= 0) & (levels[name][1] >= 0)
+    pairs = combined([*(levels[axis] for axis in space), levels[name]])
+    if len(pd.unique(pairs[known])) > len(pd.unique(places[known])):
+        return False
+    return all(map(naming.is_space, space)) and not _is_smooth(levels, name, space, known)
+
+
+def _is_smooth(levels: dict[str, Levels], name: str, space: list[str], rows: np.ndarray) -> bool:
+    _, first = np.unique(combined(levels[axis] for axis in space)[rows], return_index=True)
+    x, y = (levels[n][0][levels[n][1][rows][first]].astype(float) for n in (space[-1], name))
+    if len(x) < 3:
+        return True
+    with np.errstate(divide="ignore", invalid="ignore"):
+        chord = y[:-2] + (y[2:] - y[:-2]) * (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
+    return bool(np.median(np.nan_to_num(abs(y[1:-1] - chord), nan=np.inf)) <= SMOOTH * np.ptp(y))
+
+
+def _named_like_space(varying: list[str], measured: list[str], told: bool) -> list[str]:
+    """The positions of samples that form no grid. `told` means that the fields are known."""
+    named = [name for name in varying if naming.is_space(name)]
+    sure = [name for name in named if naming.is_surely_space(name)]
+    letters = [naming.words(naming.axis_name(name))[0] for name in sure]
+    # Beside `x`, `u_x` and `vel_x` are values.
+    doubtful = [n for n in named if n not in sure and naming.words(n)[-1] not in letters]
+    others = told or any(name not in sure + doubtful for name in measured)
+    if len(set(letters)) < len(letters) or (sure and doubtful and others):
+        raise _undecided("Several columns may be positions", named)
+    if named and not others and not (sure and doubtful):
+        raise _undecided("Every column is named like an axis", named)
+    return sure or doubtful
+
+
+def _is_whole(values: np.ndarray) -> bool:
+    return values.dtype.kind in "iuf" and not np.any(values % 1)
 
 
 def _may_be_axis(name: str, column: xr.Variable) -> bool:
     """Spares a long column of measurements the hashing, which outgrows the processor's cache."""
-    if (
-        column.size < 4 * SAMPLE
-        or naming.is_space(name)
-        or naming.time_rank(name)
-        or is_temporal(column)
-    ):
+    if column.size < 4 * PROBED_ROWS or naming.is_axis(name) or is_temporal(column):
         return True
-    rows = np.random.default_rng(0).choice(column.size, SAMPLE, replace=False)
-    repeats = SAMPLE - len(pd.unique(column.values[rows]))
+    rows = np.random.default_rng(0).choice(column.size, PROBED_ROWS, replace=False)
+    repeats = PROBED_ROWS - len(pd.unique(column.values[rows]))
     # A coordinate recurs many times, which gives several times this many repeats.
-    return repeats >= int(SAMPLE**2 / column.size)
+    return repeats >= int(PROBED_ROWS**2 / column.size)
 
 
-def _levels(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct values in order, and each row's place among them, -1 if it has none."""
+def levels_of(values: np.ndarray) -> Levels:
     if values.dtype.kind == "f" and np.isinf(values).any():
         values = np.where(np.isinf(values), np.nan, values)
     codes, distinct = pd.factorize(values, sort=True)
@@ -91,65 +195,12 @@ def _levels(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return distinct, codes
 
 
-def _find_axes(
-    columns: Variables, levels: dict[str, tuple[np.ndarray, np.ndarray]], time: str | None
-) -> list[str]:
-    """Add columns, the likeliest first, for as long as they tell more rows apart on a grid."""
-    rows = next(iter(columns.values())).size
-    usable = [name for name, (distinct, _) in levels.items() if len(distinct)]
-
-    def timeliness(name: str) -> tuple[bool, bool, int]:
-        return name == time, is_temporal(columns[name]), naming.time_rank(name)
-
-    clock = max(usable, key=timeliness, default=None)
-    axes = [clock] if clock and any(timeliness(clock)) else []
-    cells = levels[axes[0]][1] + 1 if axes else np.zeros(rows, dtype=int)
-    size = told_apart = len(levels[axes[0]][0]) if axes else 1
-
-    def likelihood(name: str) -> tuple[bool, bool, int]:
-        known = naming.is_space(name) or naming.is_run(name)
-        return not known, name.lower() not in naming.SPACE_LETTERS, len(levels[name][0])
-
-    for name in sorted(set(usable) - set(axes), key=lambda name: (likelihood(name), name)):
-        distinct, codes = levels[name]
-        if told_apart > rows / 1.5 or size * len(distinct) > rows / MIN_FILL:
-            continue
-        finer = cells * (len(distinct) + 1) + codes + 1
-        if (count := len(pd.unique(finer))) >= 1.5 * told_apart and len(distinct) < rows:
-            axes, cells, size, told_apart = [*axes, name], finer, size * len(distinct), count
-    scattered = [name for name in usable if name not in axes and naming.is_space(name)]
-    if len(axes) < 2 and (not axes or any(len(levels[name][0]) > 1 for name in scattered)):
-        raise _not_a_grid(axes + scattered or list(columns))
-    return axes
-
-
-def _not_a_grid(names: Sequence[str]) -> InputError:
-    return InputError(
-        f"The columns {listed(names)} do not form a grid: every position must recur at the "
-        "different times. Interpolate scattered points onto a grid, or name the coordinate "
-        "columns with `dims`."
-    )
-
-
-def _check_unique(
-    cells: np.ndarray, shape: tuple[int, ...], axes: dict[str, np.ndarray], columns: Variables
-) -> None:
-    counts = np.bincount(cells)
-    if counts.max() > 1:
-        indices = np.unravel_index(counts.argmax(), shape)
-        place = ", ".join(f"{a} = {axes[a][i]}" for a, i in zip(axes, indices, strict=True))
-        raise InputError(
-            f"The table has duplicated coordinates: {counts.max()} rows have {place}. Remove the "
-            f"repeats, or say with `dims` which of {listed(columns)} are coordinates."
-        )
-
-
-def is_counter(name: str, values: np.ndarray) -> bool:
-    """Whether a column only numbers the rows or the frames."""
-    if values.dtype.kind == "c" or any(
-        np.any(v[np.isfinite(v)] % 1) for v in (values[:SAMPLE], values)
-    ):
-        return False
-    return bool(_COUNTERS.intersection(naming.words(name)[-1:])) or (
-        len(values) > 2 and bool(np.all(np.diff(values.astype(float)) == 1))
-    )
+def combined(levels: Iterable[Levels]) -> np.ndarray:
+    """One code per row that sorts as the coordinates do; -1 if one of them is missing."""
+    cells, absent, span = np.zeros(1, dtype=np.int64), np.zeros(1, dtype=bool), 1
+    for distinct, codes in levels:
+        if span * len(distinct) >= 2**62:
+            cells, span = pd.factorize(cells, sort=True)[0], len(cells)
+        cells, absent = cells * len(distinct) + codes, absent | (codes < 0)
+        span *= len(distinct)
+    return np.where(absent, -1, cells)

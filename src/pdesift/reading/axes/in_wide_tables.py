@@ -11,10 +11,10 @@ from pdesift.core.errors import InputError
 from pdesift.reading import naming
 from pdesift.reading.axes.lattice import find_lattice
 from pdesift.reading.axes.time_and_space import is_monotonic
-from pdesift.reading.limits import MIN_POINTS
+from pdesift.reading.limits import LONG_AXIS
 from pdesift.reading.notes import listed
 from pdesift.reading.tables.cells import is_label, is_value, parse_cells
-from pdesift.reading.tables.table import Table
+from pdesift.reading.tables.table import SOURCE_COLUMN, SOURCE_ROW, Table
 
 # A header cell such as `x=0.5`, `x_0.5`, `0.5 mm` or `sensor3`.
 _LABELLED = re.compile(r"([^\W\d_]*)[\s=_:]*([-+]?[\d.,]*\d(?:[eE][-+]?\d+)?)\s*([^\W\d_]*)")
@@ -22,11 +22,11 @@ _LABELLED = re.compile(r"([^\W\d_]*)[\s=_:]*([-+]?[\d.,]*\d(?:[eE][-+]?\d+)?)\s*
 
 def is_wide(table: Table) -> bool:
     if not table.header:
-        return table.body.shape[1] >= MIN_POINTS
+        return table.body.shape[1] >= LONG_AXIS
     labels = table.header[1:]
     if len(labels) > 1 and sum(map(is_value, labels)) > len(labels) / 2:
         return True
-    return len(labels) >= MIN_POINTS and all(map(_LABELLED.fullmatch, labels))
+    return len(labels) >= LONG_AXIS and all(map(_LABELLED.fullmatch, labels))
 
 
 def from_matrix(table: Table, dims: Sequence[str] | None, time: str | None) -> xr.Dataset:
@@ -50,6 +50,10 @@ def from_matrix(table: Table, dims: Sequence[str] | None, time: str | None) -> x
         for name, values, (_, attrs) in zip(names, (down, across), named, strict=True)
         if values is not None
     }
+    if len(matrix) == len(table.body):
+        first = len(columns) - matrix.shape[1]
+        coords[SOURCE_ROW] = (names[0], np.arange(len(matrix)), {})
+        coords[SOURCE_COLUMN] = (names[1], np.arange(first, len(columns)), {})
     units = set(table.units[1:]) - {""}
     return xr.Dataset(
         {"u": (names, matrix, {"units": units.pop()} if len(units) == 1 else {})}, coords

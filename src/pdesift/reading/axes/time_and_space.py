@@ -21,7 +21,21 @@ def is_temporal(coordinate: xr.Variable) -> bool:
         or str(attrs.get("standard_name")) == "time"
         or " since " in str(attrs.get("units"))
         or str(attrs.get("dtype")).startswith("timedelta")
-        or (coordinate.dtype == object and any(hasattr(v, "year") for v in coordinate.values[:1]))
+        or (
+            coordinate.dtype == object
+            and any(hasattr(v, "year") for v in coordinate.values.flat[:1])
+        )
+    )
+
+
+def is_spatial(coordinate: xr.Variable) -> bool:
+    """Whether the CF attributes mark a coordinate as a position."""
+    attrs = coordinate.attrs
+    name = str(attrs.get("standard_name"))
+    return (
+        str(attrs.get("axis")) in ("X", "Y", "Z")
+        or name in ("longitude", "latitude", "grid_longitude", "grid_latitude")
+        or name.endswith("_coordinate")
     )
 
 
@@ -52,23 +66,6 @@ def step_keys(dims: Sequence[str], time: str) -> dict[str, str]:
     keys = {dim: dim.lower() for dim in space if dim.lower() in naming.SPACE_LETTERS}
     free = [letter for letter in naming.SPACE_LETTERS if letter not in keys.values()]
     return {time: "t"} | keys | dict(zip([d for d in space if d not in keys], free, strict=False))
-
-
-def stand_ins(dims: Sequence[str], variables: Variables, time: str | None) -> dict[str, str]:
-    """Vectors that are the true coordinate of an axis, as `time(frame)` is of `frame`."""
-    chosen = {}
-    for dim in dims:
-        along = [name for name, v in variables.items() if v.dims == (dim,) and name != dim]
-        if not along or dim == time:
-            continue
-        # A counter such as `frame` gives way to real times; a real coordinate stays.
-        if dim in variables and (naming.is_space(dim) or naming.time_rank(dim) > 1):
-            continue
-        timed = [n for n in along if n == time or is_temporal(variables[n])]
-        named = [n for n in along if naming.is_axis(n) and is_monotonic(variables[n].values)]
-        if timed or named:
-            chosen[dim] = max(timed or named, key=lambda n: (n == time, naming.time_rank(n)))
-    return chosen
 
 
 def is_monotonic(values: np.ndarray) -> bool:

@@ -9,34 +9,35 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.reading import naming
 from pdesift.reading.axes.in_arrays import coordinate_vectors, match_axes, mesh_axis
-from pdesift.reading.axes.in_long_tables import from_columns
-from pdesift.reading.axes.time_and_space import Variables, guess_time
+from pdesift.reading.axes.time_and_space import Variables
+from pdesift.reading.fields.among_columns import from_columns
+from pdesift.reading.fields.among_variables import as_dataset, on_true_axes
 from pdesift.reading.fields.frames import join_frames
 from pdesift.reading.fields.masks import may_be_mask
-from pdesift.reading.fields.roles import is_by_product, is_numeric, main_variable
-from pdesift.reading.fields.run_plan import renamed
+from pdesift.reading.fields.roles import is_by_product, is_error, is_numeric, main_variable
 from pdesift.reading.fields.values import FILL_ATTRS
-from pdesift.reading.limits import MIN_POINTS
+from pdesift.reading.limits import LONG_AXIS
 from pdesift.reading.notes import listed
+from pdesift.reading.options import ReadOptions, axis_names, error_names, variable_names
 from pdesift.reading.tables.columns import column_names
 
 
-def from_arrays(
-    arrays: Variables,
-    var: Sequence[str] | None,
-    dims: Sequence[str] | None,
-    time: str | None,
-    notes: list[str],
-) -> xr.Dataset:
+def from_arrays(arrays: Variables, options: ReadOptions, notes: list[str]) -> xr.Dataset:
     """The largest field that has coordinates, or those in `var`, with all that shares its axes."""
+    var, dims, time = variable_names(options), axis_names(options), options.get("time")
     arrays = {path: squeezed(variable) for path, variable in join_frames(arrays, notes).items()}
     names = _field_names(arrays)
     asked = naming.choose(var, names.values()) if var else []
     asked = [path for name in asked for path in arrays if names[path] == name]
-    main = _main_array({path: arrays[path] for path in asked} or arrays, arrays)
+    errors = naming.choose(error_names(options), arrays, "errors")
+    usable = {path: v for path, v in arrays.items() if path not in errors and not is_error(v)}
+    main = _main_array({path: arrays[path] for path in asked} or usable, arrays)
     nearby = _nearby(main, arrays, asked)
     if arrays[main].size == 0:
         raise InputError(f"{main} is empty: check the step that wrote it.")
+    own = [str(dim) for dim in arrays[main].dims]
+    if own and all(not naming.is_anonymous(dim) or dim in map(naming.leaf, nearby) for dim in own):
+        return on_true_axes(_with_named_axes(main, nearby, notes), options, notes)
     if arrays[main].ndim < 2:
         columns = {naming.leaf(p): v for p, v in nearby.items() if v.shape == arrays[main].shape}
         if len(columns) < 3 or arrays[main].ndim == 0:
@@ -44,18 +45,13 @@ def from_arrays(
                 f"{main} has shape {arrays[main].shape}, but a field needs a time axis and a "
                 "space axis: check the export, or choose another array with `var`."
             )
-        return from_columns(columns, var, dims, time, notes)
-    own = [str(dim) for dim in arrays[main].dims]
-    if all(not naming.is_anonymous(dim) or dim in map(naming.leaf, nearby) for dim in own):
-        return _with_named_axes(main, nearby, dims, time, notes)
-
-    if arrays[main].ndim == 2 and dims and len(dims) < min(arrays[main].shape) < MIN_POINTS:
+        return from_columns(columns, options, notes)
+    if _is_table(arrays[main], nearby, options):
         rows = sorted([arrays[main].values, arrays[main].values.T], key=len)[0]
         notes.append(f"Took {main} as a table that starts with the columns {listed(dims)}.")
         labelled = zip(column_names(dims, len(rows)), rows, strict=True)
-        return from_columns(
-            {n: xr.Variable("row", v) for n, v in labelled}, None, dims, time, notes
-        )
+        columns = {name: xr.Variable("row", values) for name, values in labelled}
+        return from_columns(columns, options | {"var": None}, notes)
 
     others = {path: variable for path, variable in nearby.items() if path not in asked + [main]}
     shape = arrays[main].shape
@@ -66,7 +62,7 @@ def from_arrays(
         if path in others and (path in coords.values() or mesh_axis(path, variable) is not None):
             continue
         place = axes if variable.shape == shape else _axes_by_length(variable, axes, shape)
-        wanted = path in asked if asked else variable.ndim == len(shape)
+        wanted = path in asked + errors or (not asked and variable.ndim == len(shape))
         if place and (wanted or may_be_mask(name, variable)) and name not in axes:
             fields[name] = renamed(variable, dict(zip(map(str, variable.dims), place, strict=True)))
         elif path in asked:
@@ -85,6 +81,13 @@ def from_arrays(
     return xr.Dataset(
         fields, {a: (a, vectors[p].values, vectors[p].attrs) for a, p in coords.items()}
     )
+
+
+def _is_table(matrix: xr.Variable, arrays: Variables, options: ReadOptions) -> bool:
+    """Whether a narrow matrix has a column per coordinate and field, rather than per sensor."""
+    narrow = min(matrix.shape)
+    placed = options.get("spacing") or any(v.shape == (narrow,) for v in arrays.values())
+    return matrix.ndim == 2 and 0 < len(axis_names(options)) < narrow < LONG_AXIS and not placed
 
 
 def squeezed(variable: xr.Variable) -> xr.Variable:
@@ -154,9 +157,7 @@ def _axes_by_length(
     return None
 
 
-def _with_named_axes(
-    main: str, arrays: Variables, dims: Sequence[str] | None, time: str | None, notes: list[str]
-) -> xr.Dataset:
+def _with_named_axes(main: str, arrays: Variables, notes: list[str]) -> xr.Dataset:
     sizes = arrays[main].sizes
     fitting = {
         naming.leaf(path): variable
@@ -166,13 +167,12 @@ def _with_named_axes(
     if unused := [p for p, v in arrays.items() if v.ndim > 1 and naming.leaf(p) not in fitting]:
         notes.append(f"Left out {listed(unused)}, on other axes than {main}.")
     data = xr.Dataset(fitting)
-    data = data.set_coords([n for n, v in fitting.items() if v.encoding.get("is_coordinate")])
-    own = [str(dim) for dim in sizes]
-    if not dims or set(dims) == set(own):
-        return data
-    if time in own or guess_time(own, fitting):
-        notes.append(f"Ignored `dims`, since {main} names its axes itself.")
-        return data
-    if len(dims) != len(own):
-        raise InputError(f"{main} has the axes {listed(own)}: name each of them in `dims`.")
-    return data.rename(dict(zip(own, dims, strict=True)))
+    return as_dataset(
+        data.set_coords([n for n, v in fitting.items() if v.encoding.get("is_coordinate")])
+    )
+
+
+def renamed(variable: xr.Variable, renames: dict[str, str]) -> xr.Variable:
+    copy = variable.to_base_variable().copy(deep=False)
+    copy.dims = tuple(renames.get(str(dim), dim) for dim in variable.dims)
+    return copy

@@ -1,52 +1,41 @@
 """Turn the tables of a file into a Dataset, whether they are long or wide."""
 
-from collections.abc import Sequence
-
 import xarray as xr
 
 from pdesift.core.errors import InputError
-from pdesift.reading.axes.in_long_tables import from_columns
 from pdesift.reading.axes.in_wide_tables import from_matrix, is_wide
-from pdesift.reading.limits import MIN_POINTS
+from pdesift.reading.fields.among_columns import from_columns
+from pdesift.reading.limits import MIN_VALUES
 from pdesift.reading.notes import listed
+from pdesift.reading.options import ReadOptions, axis_names, variable_names
 from pdesift.reading.tables.columns import named_columns
-from pdesift.reading.tables.table import Table
+from pdesift.reading.tables.table import SOURCE_COLUMN, SOURCE_ROW, Table
 
 
-def from_table(
-    table: Table,
-    var: Sequence[str] | None,
-    dims: Sequence[str] | None,
-    time: str | None,
-    notes: list[str],
-) -> xr.Dataset:
+def from_table(table: Table, options: ReadOptions, notes: list[str]) -> xr.Dataset:
+    dims = axis_names(options)
     if is_wide(table):
-        return from_matrix(table, dims, time)
+        return from_matrix(table, dims, options.get("time"))
     if not table.header and not dims:
         raise InputError(
             "The table has no header: add one, or name its leading coordinate columns with "
             '`dims`, such as `dims="t,x"`.'
         )
-    return from_columns(named_columns(table, dims or [], notes), var, dims, time, notes)
+    return from_columns(named_columns(table, dims, notes), options, notes)
 
 
-def from_sheets(
-    sheets: dict[str, Table],
-    var: Sequence[str] | None,
-    dims: Sequence[str] | None,
-    time: str | None,
-    notes: list[str],
-) -> xr.Dataset:
+def from_sheets(sheets: dict[str, Table], options: ReadOptions, notes: list[str]) -> xr.Dataset:
     """A workbook's one table, or a field from each of several sheets."""
-    large = {name: table for name, table in sheets.items() if len(table.body) >= MIN_POINTS}
+    large = {name: table for name, table in sheets.items() if table.body.size >= MIN_VALUES}
     if len(large) < 2:
         name = next(iter(large or sheets))
         notes += [f"Read the sheet {name}."] * (len(sheets) > 1)
-        return from_table(sheets[name], var, dims, time, notes)
-    asked = {name: table for name, table in large.items() if name in (var or ())}
+        return from_table(sheets[name], options, notes)
+    asked = {name: table for name, table in large.items() if name in variable_names(options)}
     parts = []
     for name, table in (asked or large).items():
-        part = from_table(table, None, dims, time, notes)
+        part = from_table(table, options | {"var": None, "errors": None}, notes)
+        part = part.drop_vars([SOURCE_ROW, SOURCE_COLUMN], errors="ignore")
         parts.append(
             part.rename({next(iter(part)): name})
             if len(part) == 1 and (asked or is_wide(table))

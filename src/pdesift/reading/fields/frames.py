@@ -25,7 +25,7 @@ def join_frames(arrays: Variables, notes: list[str]) -> Arrays:
         numbers = sorted(paths)
         frames = [arrays[paths[number]] for number in numbers]
         alike = len({frame.shape for frame in frames}) == 1 and len(set(np.diff(numbers))) == 1
-        if len(frames) < limits.MIN_POINTS or not alike or name in arrays:
+        if len(frames) < limits.LONG_AXIS or not alike or name in arrays:
             continue
         if len(frames) * frames[0].size > limits.MAX_WHOLE_VALUES:
             raise InputError(

@@ -13,6 +13,9 @@ from pdesift.reading.axes.time_and_space import Variables
 from pdesift.reading.fields.masks import may_be_mask
 from pdesift.reading.limits import MAX_VARIABLES
 from pdesift.reading.notes import listed
+from pdesift.reading.options import ReadOptions, error_names, variable_names
+
+_SPREAD = re.compile(r"(.+?)_(?:err|errors?|std|stdev|stderr|sd|se|sem|sigma|unc|uncertainty)")
 
 
 @dataclass(frozen=True)
@@ -31,12 +34,31 @@ def is_by_product(name: str, variable: xr.Variable) -> bool:
     return str(variable.attrs.get("role")) == "diagnostic" or name.endswith("_repaired")
 
 
+def is_error(variable: xr.Variable) -> bool:
+    return str(variable.attrs.get("role")) == "error"
+
+
+def candidates(data: xr.Dataset, options: ReadOptions) -> dict[str, xr.Variable]:
+    """The variables that `var` names, or else all that hold no errors."""
+    arrays = {str(name): data.variables[name] for name in data.data_vars}
+    if var := variable_names(options):
+        return {name: arrays[name] for name in naming.choose(var, arrays)}
+    errors = naming.choose(error_names(options), list(map(str, data.variables)), "errors")
+    return {name: v for name, v in arrays.items() if name not in errors and not is_error(v)}
+
+
+def main_field(data: xr.Dataset, options: ReadOptions) -> str:
+    return main_variable(candidates(data, options))
+
+
 def main_variable(variables: Variables) -> str:
     """The variable whose axes are the run's: the one that has the most, then the largest."""
     numeric = [name for name, variable in variables.items() if is_numeric(variable)]
     if not numeric:
         found = f"only in {listed(variables)}" if variables else "nor any other variable"
-        raise InputError(f"There are no numbers to read, {found}: give a field on a grid.")
+        raise InputError(
+            f"There are no numbers to read, {found}: give a field with its coordinates."
+        )
 
     def rank(name: str) -> tuple[bool, int, int, bool]:
         variable = variables[name]
@@ -48,28 +70,33 @@ def main_variable(variables: Variables) -> str:
 
 
 def assign_roles(
-    variables: Variables, dims: Sequence[str], asked: bool, notes: list[str]
+    variables: Variables, axes: Sequence[str], dims: Sequence[str], asked: bool, notes: list[str]
 ) -> dict[str, Member]:
-    """The run's variables by their tidy names. `dims` has time first; `asked` means by `var`."""
+    """The run's variables by their tidy names; `asked` means by `var`.
+
+    `axes` has time first. On a grid `dims` is the same, and for samples it is their one dimension.
+    """
     members: dict[str, Member] = {}
     unused = []
     for name, variable in variables.items():
         fits = is_numeric(variable) and variable.ndim > 0 and set(variable.dims) <= set(dims)
         if asked and not fits:
             raise InputError(
-                f"{name} is not an array of numbers on the axes {listed(dims)}: leave it out of "
+                f"{name} is not an array of numbers on the axes {listed(axes)}: leave it out of "
                 "`var`."
             )
-        derivative = _as_derivative(name, variables, dims, asked)
+        derivative = _as_derivative(name, variables, axes, asked)
         whole = variable.ndim == len(dims)
         if not asked and (not fits or is_by_product(name, variable)):
             unused += [name] * (variable.ndim > 0)
-        elif derivative and whole and derivative.derivative in ((dims[0],), (dims[0],) * 2):
+        elif derivative and whole and derivative.derivative in ((axes[0],), (axes[0],) * 2):
             members[str(derivative)] = Member(variable, "rate")
             if str(variable.attrs.get("role")) != "rate":
                 notes.append(f"Took {name} as the measured time derivative {derivative}.")
         elif derivative:
             notes.append(f"Left out {name}: derivatives are computed from {derivative.name}.")
+        elif not asked and (match := _SPREAD.fullmatch(name)) and match[1] in variables:
+            notes.append(f'Left out {name}. If it holds errors, say so with `errors="{name}"`.')
         else:
             given = not whole or str(variable.attrs.get("role")) == "input"
             members[name] = Member(variable, "input" if given else "field")
@@ -107,7 +134,7 @@ def _as_derivative(
     aliases = {dim.lower(): dim for dim in dims} | {"t": dims[0]} | {dim: dim for dim in dims}
     axis = "|".join(map(re.escape, sorted(aliases, key=len, reverse=True)))
     for field in sorted(variables, key=len, reverse=True):
-        if field == name or naming.is_axis(field) and variables[field].ndim < 2:
+        if field == name or naming.is_axis(field) and variables[field].ndim < variables[name].ndim:
             continue
         own = re.escape(field)
         if match := re.fullmatch(rf"{own}(_?)((?:_?(?:{axis}))+)", name):

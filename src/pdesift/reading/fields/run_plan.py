@@ -1,82 +1,101 @@
-"""Work out the axes and variables of an xarray object, without loading its fields."""
+"""Work out the axes and variables of each run in a Dataset, without loading its fields."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
 
+import numpy as np
+import pandas as pd
 import xarray as xr
 
 from pdesift.core.errors import InputError
+from pdesift.core.runs import SAMPLE
 from pdesift.reading import naming
-from pdesift.reading.axes.coordinates import Axis, tidy_axis
-from pdesift.reading.axes.time_and_space import Variables, find_time, stand_ins, step_keys
+from pdesift.reading.axes.coordinates import Axis, as_floats, tidy_axis
+from pdesift.reading.axes.in_datasets import is_index, variables_of
+from pdesift.reading.axes.stated import has_coordinate
+from pdesift.reading.axes.time_and_space import Variables, find_time, step_keys
 from pdesift.reading.fields.masks import is_binary
-from pdesift.reading.fields.roles import Member, assign_roles, find_masks, main_variable
-from pdesift.reading.limits import MAX_SPACE_DIMS, MIN_POINTS
+from pdesift.reading.fields.measurement_errors import error_members
+from pdesift.reading.fields.roles import Member, assign_roles, candidates, find_masks, main_variable
+from pdesift.reading.limits import LONG_AXIS, MAX_SPACE_DIMS
 from pdesift.reading.notes import listed, notes_of, spacing_option
+from pdesift.reading.options import ReadOptions, variable_names
 
-Data = xr.DataArray | xr.Dataset
 _COMPONENTS = ("variable", "component", "field", "species")
 
 
 @dataclass(frozen=True)
 class RunPlan:
-    """One run before loading. The axes are tidy, with time first."""
+    """One run before loading. The axes are tidy, with time first.
+
+    For `scattered` samples, each axis has one point per sample.
+    """
 
     axes: list[Axis]
+    scattered: bool
     members: dict[str, Member]
     masks: dict[str, xr.Variable]
     notes: list[str]
 
     @property
+    def dims(self) -> list[Axis]:
+        """The dimensions of the values."""
+        return [replace(self.axes[0], name=SAMPLE)] if self.scattered else self.axes
+
+    @property
     def shape(self) -> tuple[int, ...]:
-        return tuple(map(len, self.axes))
+        return tuple(map(len, self.dims))
+
+    def part(self, window: tuple[slice, ...]) -> "RunPlan":
+        parts = window * len(self.axes) if self.scattered else window
+        return replace(self, axes=[a.part(p) for a, p in zip(self.axes, parts, strict=True)])
 
 
-def plan_runs(data: Data, var: Sequence[str] | None, time: str | None) -> list[RunPlan]:
+def axes_of(data: xr.Dataset, main: str) -> list[str]:
+    """The dimensions of a grid, or the coordinates that are marked as the axes of samples."""
+    if (dims := data.variables[main].dims) != (SAMPLE,):
+        return [str(dim) for dim in dims]
+    marked = {v.attrs.get("axis_number"): name for name, v in variables_of(data).items()}
+    return [marked[number] for number in range(len(marked)) if number in marked]
+
+
+def plan_runs(data: xr.Dataset, options: ReadOptions) -> list[RunPlan]:
     """Usually one; several if an axis such as `run` or `trial` counts experiments."""
-    if not isinstance(data, Data):
-        raise InputError(
-            f"The data is a {type(data).__name__}, which does not name its axes: wrap it as "
-            "xarray.DataArray(values, coords={'t': t, 'x': x})."
-        )
-    notes = notes_of(data)
-    arrays, coords = _variables(data)
-    chosen = {name: arrays[name] for name in naming.choose(var, arrays)} if var else arrays
-    main = main_variable(chosen)
-    sizes = {str(dim): length for dim, length in chosen[main].sizes.items()}
-    if 0 in sizes.values():
-        raise InputError(f"{main} is empty: check the step that wrote it.")
-
-    everything = coords | arrays
-    renames = stand_ins(list(sizes), everything, time)
-    if renames:
-        notes += [f"Took {new} as the coordinate of {old}." for old, new in renames.items()]
-        everything = {n: renamed(v, renames) for n, v in everything.items() if n not in renames}
-        sizes = {renames.get(dim, dim): length for dim, length in sizes.items()}
-    time = find_time(list(sizes), everything, time)
+    notes, everything, chosen = notes_of(data), variables_of(data), candidates(data, options)
+    main, asked = main_variable(chosen), bool(variable_names(options))
+    stored = axes_of(data, main)
+    scattered = bool(stored) and chosen[main].dims == (SAMPLE,)
+    time = find_time(stored, everything, options.get("time"))
     if not naming.time_rank(time):
         notes.append(f"Took {time} as time.")
 
-    single = {dim: 0 for dim, length in sizes.items() if length == 1 and dim != time}
-    runs = next((d for d in sizes if d != time and d not in single and naming.is_run(d)), None)
-    dims = [time, *sorted(set(sizes) - {time, runs, *single})]
-    named = {n: _at(everything[n], single) for n in chosen if n not in sizes and n in everything}
-    for dim in [d for d in dims[1:] if d.lower() in _COMPONENTS and sizes[d] < MIN_POINTS]:
+    single: dict[str, Any] = {d: 0 for d in stored if data.sizes.get(d) == 1 and d != time}
+    if scattered:
+        runs = next((str(n) for n in data.coords if naming.is_run(str(n)) and data[n].ndim), None)
+        flat = {a for a in stored if a != time and np.all(data[a].values == data[a].values[0])}
+    else:
+        runs = next((d for d in stored if d != time and d not in single and naming.is_run(d)), None)
+        flat = set(single)
+    names = [time, *sorted(set(stored) - {time, runs, *flat})]
+    named = {n: _at(v, single) for n, v in chosen.items() if n not in stored}
+    for dim in [d for d in names[1:] if d.lower() in _COMPONENTS and data.sizes[d] < LONG_AXIS]:
         named = _split_components(named, dim, everything.get(dim))
-        dims.remove(dim)
-    _check_axes(main, dims, sizes, everything)
-    axes = [tidy_axis(dim, everything[dim], notes) for dim in dims]
-    if not naming.time_rank(time) > max(map(naming.time_rank, dims[1:])):
-        axes[0].attrs["axis"] = "T"
+        names.remove(dim)
+    _check_axes(data, main, names)
+    grid = [] if scattered else [tidy_axis(name, everything[name], notes) for name in names]
 
-    if runs:
-        notes.append(f"Took the {sizes[runs]} entries of {runs} as separate runs.")
     plans = []
-    for where in [{runs: index} for index in range(sizes[runs])] if runs else [{}]:
+    dims = [SAMPLE] if scattered else names
+    for where in _each_run(data, runs, notes):
+        variables = {name: _at(v, single | where) for name, v in everything.items()}
+        axes = grid or _sample_axes(names, variables, notes)
+        if not naming.time_rank(time) > max(map(naming.time_rank, names[1:])):
+            axes[0].attrs["axis"] = "T"
         others = {
-            name: _at(variable, single | where)
-            for name, variable in everything.items()
-            if name not in sizes and name != main and not (var and name in chosen)
+            name: variable
+            for name, variable in variables.items()
+            if name not in stored and name != main and not (asked and name in chosen)
         }
         masks = {
             name: variable
@@ -84,29 +103,36 @@ def plan_runs(data: Data, var: Sequence[str] | None, time: str | None) -> list[R
             if is_binary(_glimpse(variable).values.astype(complex))
         }
         own = {name: _at(v, where) for name, v in named.items() if name not in masks}
-        plans.append(RunPlan(axes, assign_roles(own, dims, bool(var), notes), masks, notes))
+        members = assign_roles(own, names, dims, asked, notes)
+        members |= error_members(members, variables, names, options)
+        plans.append(RunPlan(axes, scattered, members, masks, notes))
     return plans
 
 
-def _variables(data: Data) -> tuple[dict[str, xr.Variable], dict[str, xr.Variable]]:
-    """The data variables and the coordinates."""
-    coords = {str(name): variable for name, variable in data.coords.variables.items()}
-    if isinstance(data, xr.Dataset):
-        found = {str(name): data.variables[name] for name in data.data_vars}
+def _each_run(data: xr.Dataset, runs: str | None, notes: list[str]) -> Iterator[dict[str, Any]]:
+    """The indexers that pick out each run."""
+    if runs is None:
+        yield {}
+        return
+    if runs in data.dims:
+        picks: list[dict[str, Any]] = [{runs: index} for index in range(data.sizes[runs])]
     else:
-        found = {"" if data.name is None else str(data.name): data.variable}
-    if len(found) == 1 and (naming.is_anonymous(name := next(iter(found))) or name in coords):
-        found = {"u": found[name]}
-    return found, coords
+        labels = pd.Series(data[runs].values)
+        picks = [{SAMPLE: rows} for rows in labels.groupby(labels).indices.values()]
+    if len(picks) > 1:
+        notes.append(f"Took the {len(picks)} entries of {runs} as separate runs.")
+    yield from picks
 
 
-def renamed(variable: xr.Variable, renames: dict[str, str]) -> xr.Variable:
-    copy = variable.to_base_variable().copy(deep=False)
-    copy.dims = tuple(renames.get(str(dim), dim) for dim in variable.dims)
-    return copy
+def _sample_axes(names: list[str], variables: Variables, notes: list[str]) -> list[Axis]:
+    """The coordinates as they were measured, sorted by time and then by place."""
+    floats = [as_floats(name, variables[name], notes) for name in names]
+    order = np.lexsort([points for points, _ in reversed(floats)])
+    order = order[np.logical_and.reduce([np.isfinite(points[order]) for points, _ in floats])]
+    return [Axis(n, p[order], order, attrs) for n, (p, attrs) in zip(names, floats, strict=True)]
 
 
-def _at(variable: xr.Variable, where: dict[str, int]) -> xr.Variable:
+def _at(variable: xr.Variable, where: dict[str, Any]) -> xr.Variable:
     return variable.isel(where, missing_dims="ignore") if where else variable
 
 
@@ -134,38 +160,29 @@ def _split_components(
     return split
 
 
-def check_length(name: str, length: int) -> None:
-    if length < MIN_POINTS:
+def _check_axes(data: xr.Dataset, main: str, axes: list[str]) -> None:
+    if len(axes) == 1:
         raise InputError(
-            f"The data is too small: axis {name} has {length} point{'s' * (length != 1)}, and each "
-            f"axis needs at least {MIN_POINTS}. Give a finer or longer record."
-        )
-
-
-def _check_axes(main: str, dims: list[str], sizes: dict[str, int], variables: Variables) -> None:
-    check_length(dims[0], sizes[dims[0]])
-    if len(dims) == 1:
-        raise InputError(
-            f"{main} depends on {dims[0]} alone: a partial differential equation needs a field "
+            f"{main} depends on {axes[0]} alone: a partial differential equation needs a field "
             "with a space axis too."
         )
-    if len(dims) > 1 + MAX_SPACE_DIMS:
+    if len(axes) > 1 + MAX_SPACE_DIMS:
         raise InputError(
-            f"{main} has {len(dims) - 1} space axes ({listed(dims[1:])}), and the limit is "
+            f"{main} has {len(axes) - 1} space axes ({listed(axes[1:])}), and the limit is "
             f"{MAX_SPACE_DIMS}: select one slice, or name the axis that counts experiments 'run'."
         )
-    for dim in dims[1:]:
-        if sizes[dim] < MIN_POINTS and dim not in variables and len(dims) > 2:
+    for dim in axes[1:] if len(axes) > 2 else ():
+        if (length := data.sizes.get(dim, LONG_AXIS)) >= LONG_AXIS:
+            continue
+        if dim not in data.coords or (is_index(data.variables[dim]) and not naming.is_space(dim)):
             raise InputError(
-                f"Axis {dim} of {main} has {sizes[dim]} points, and a space axis needs at least "
-                f"{MIN_POINTS}. If it counts fields or experiments, name it 'component' or 'run', "
-                "with `dims`."
+                f"Axis {dim} of {main} has {length} points and no positions. If it counts fields "
+                "or experiments, name it 'component' or 'run', with `dims`. If it is space, give "
+                "its `spacing`."
             )
-        check_length(dim, sizes[dim])
-    if bare := [dim for dim in dims if dim not in variables or variables[dim].dims != (dim,)]:
-        keys = step_keys(dims, dims[0])
-        options = spacing_option(keys.get(dim, "x") for dim in bare)
+    if bare := [axis for axis in axes if not has_coordinate(data, axis)]:
+        keys = step_keys(axes, axes[0])
         raise InputError(
             f"{main} has no coordinates for {listed(bare)}, and the coefficients depend on them: "
-            f"give the spacing with {options}."
+            f"give the spacing with {spacing_option(keys.get(axis, 'x') for axis in bare)}."
         )

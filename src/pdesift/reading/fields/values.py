@@ -32,7 +32,7 @@ def load(name: str, variable: xr.Variable, axes: Sequence[Axis]) -> np.ndarray:
             "it again."
         ) from error
     stored = stored.transpose([variable.dims.index(axis.name) for axis in own])
-    values = np.ascontiguousarray(stored, dtype=complex if stored.dtype.kind == "c" else float)
+    values = np.asarray(stored, complex if stored.dtype.kind == "c" else float, order="C")
     for key in FILL_ATTRS:
         if key in variable.attrs and (fill := np.asarray(variable.attrs[key])).dtype.kind in "iuf":
             # A float32 variable holds its fill value rounded to float32.

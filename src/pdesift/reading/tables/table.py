@@ -9,6 +9,10 @@ import pandas as pd
 from pdesift.reading.tables.cells import is_label, is_value, parse_cells
 from pdesift.reading.tables.headers import Row, find_header
 
+# Coordinates that say where in a table each value stood, so that it can be put back.
+SOURCE_ROW = "source row"
+SOURCE_COLUMN = "source column"
+
 
 @dataclass(frozen=True)
 class Table:
