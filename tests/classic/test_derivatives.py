@@ -6,7 +6,7 @@ from scipy.signal import savgol_filter
 from support.exact_runs import line, run_of
 
 from pdesift.classic.pointwise_form.derivative_settings import differentiator
-from pdesift.classic.pointwise_form.derivatives import SCHEMES, Differentiator, local_fit
+from pdesift.classic.pointwise_form.derivatives import SCHEMES, Differentiator, derivative_matrix
 from pdesift.core.errors import InputError
 
 X = np.linspace(0, 2 * np.pi, 256, endpoint=False)
@@ -65,7 +65,7 @@ def test_polynomials_are_exact_on_any_uneven_axis(seed, order, reach):
     rng = np.random.default_rng(seed)
     x = np.cumsum(rng.uniform(0.02, 0.2, 30))
     polynomial = np.polynomial.Polynomial(rng.normal(size=6))
-    found = local_fit(x, order, 5, reach, np.arange(30)) @ polynomial(x)
+    found = derivative_matrix(x, order, 5, reach, np.arange(30)) @ polynomial(x)
     np.testing.assert_allclose(found, polynomial.deriv(order)(x), rtol=1e-6, atol=1e-5)
 
 

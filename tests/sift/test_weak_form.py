@@ -3,7 +3,6 @@ import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.interpolate import BSpline
 from support.fields import burgers, field, with_noise
 
 from pdesift.core.calculus import total_derivative
@@ -11,7 +10,6 @@ from pdesift.core.parsing import parse_term
 from pdesift.core.search import Search
 from pdesift.core.storage import read, write
 from pdesift.sift.weak_form.boxes import valid_boxes
-from pdesift.sift.weak_form.resampling import _b_splines
 from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
 from pdesift.stages import build_library, regress
 
@@ -29,13 +27,6 @@ def test_symbolic_derivatives_agree_with_sympy(text):
     ours = total_derivative(parse_term(text), ("x", "x"), ("t", "x"))
     total = sum(c * term.evaluate(lambda v: values[str(v)]) for term, c in ours.items())
     assert total == pytest.approx(float(exact))
-
-
-def test_b_splines_agree_with_scipy():
-    rng = np.random.default_rng(0)
-    knots, points = np.r_[[0] * 8, np.sort(rng.random(9)), [1] * 8], np.r_[0, rng.random(50), 1]
-    expected = BSpline.design_matrix(points, knots, 7).toarray()
-    assert _b_splines(points, knots, 7).toarray() == pytest.approx(expected, abs=1e-13)
 
 
 def test_fluxes_equal_the_sums_of_their_products():

@@ -2,6 +2,9 @@
 
 Units are symbols with powers; nothing is converted. `m/s`, `m s-1` and `m*s**-1` are the same.
 Any other text is one symbol, and `[u]` stands for the units of a `u` that states none.
+
+Unit libraries do not fit this job. Pint refuses the netCDF spelling `kg m-3` and reads `a.u.` as
+years times daltons. UDUNITS converts, so that `km m^-1` becomes 1000, and refuses `px/frame`.
 """
 
 import re

@@ -10,7 +10,7 @@ from pdesift.classic.pointwise_form.derivatives import SCHEMES, Differentiator
 from pdesift.core.errors import InputError
 from pdesift.core.runs import dims, names
 from pdesift.core.settings import check_counts, check_numbers
-from pdesift.numerics.differences import local_fit
+from pdesift.numerics.differences import derivative_matrix
 
 POLYNOMIAL_DEGREE = {"time": 6, "space": 10}
 DEFAULT_WIDTH = {"finite_difference": 0, "gaussian": 2, "tikhonov": 2, "spectral": 0}
@@ -78,10 +78,10 @@ def _width(field: np.ndarray, axis: int, coordinate: np.ndarray, degree: int, or
     at = np.arange(0, size, max(size // TRIAL_POINTS, 1))
 
     best, least = widths[0], math.inf
-    narrow = local_fit(coordinate, order, degree, best, at) @ lines
+    narrow = derivative_matrix(coordinate, order, degree, best, at) @ lines
     complete = np.isfinite(narrow).sum()
     for width, wider in pairwise(widths):
-        broad = local_fit(coordinate, order, degree, wider, at) @ lines
+        broad = derivative_matrix(coordinate, order, degree, wider, at) @ lines
         inside = np.isfinite(broad) & ((wider <= at) & (at < size - wider))[:, None]
         # Each missing cell spoils a whole window.
         if 2 * inside.sum() <= complete or not broad[inside].any():

@@ -9,7 +9,8 @@ from scipy import sparse
 
 from pdesift.core.errors import InputError
 from pdesift.core.runs import is_even, spacing
-from pdesift.numerics.differences import local_fit
+from pdesift.numerics.differences import derivative_matrix
+from pdesift.numerics.smoothing import tikhonov_smooth
 
 SCHEMES = ("polynomial", "finite_difference", "gaussian", "tikhonov", "spectral")
 # A Gaussian kernel is cut off at this many deviations.
@@ -63,11 +64,11 @@ class Differentiator:
             if order > self.degree:
                 cause = f"a polynomial of degree {self.degree} has no derivative {order}"
                 self._refuse(cause, "Lower the order, or raise the polynomial's degree and width")
-            return local_fit(self.coordinate, order, self.degree, int(self.width), at)
+            return derivative_matrix(self.coordinate, order, self.degree, int(self.width), at)
         reach = (order + 1) // 2 + (self.degree + 1) // 2 - 1
         if len(self.coordinate) <= 2 * reach:
             self._refuse(f"derivative {order} needs {2 * reach + 1} points", "Lower the order")
-        return local_fit(self.coordinate, order, 2 * reach, reach, at)
+        return derivative_matrix(self.coordinate, order, 2 * reach, reach, at)
 
     def _smoothed(self, lines: np.ndarray) -> np.ndarray:
         if self.scheme == "gaussian" and self.width:
@@ -76,16 +77,10 @@ class Differentiator:
             self._require_even()
             return gaussian_filter1d(lines, self.width, axis=0, truncate=GAUSSIAN_REACH)
         if self.scheme == "tikhonov":
-            from scipy.linalg import solveh_banded
-
             # Tikhonov's derivative g is the slope of the curve s that minimises
             # |s - f|^2 + lambda |g'|^2. Solving for s instead of g makes the system banded.
             self._require_even(lines)
-            size = len(lines)
-            second = sparse.diags_array([1.0, -2, 1], offsets=[0, 1, 2], shape=(size - 2, size))
-            system = sparse.eye_array(size) + self.width**4 * second.T @ second
-            bands = [np.pad(system.diagonal(k), (k, 0)) for k in (2, 1, 0)]
-            return solveh_banded(np.array(bands), lines, check_finite=False)
+            return tikhonov_smooth(lines, self.width**4)
         return lines
 
     def _spectral(self, lines: np.ndarray, order: int) -> np.ndarray:

@@ -8,7 +8,7 @@ from scipy import ndimage, sparse
 
 from pdesift.core.runs import spacing
 from pdesift.core.terms import Variable
-from pdesift.numerics.differences import local_fit
+from pdesift.numerics.differences import derivative_matrix
 
 
 def _reach(order: int) -> int:
@@ -54,4 +54,4 @@ class Grid:
 
     def _along_axis(self, dim: str, order: int) -> sparse.csr_array:
         points, reach = self.axes[dim], min(self.reach[dim], _reach(order))
-        return local_fit(points, order, 2 * reach, reach, np.arange(len(points)))
+        return derivative_matrix(points, order, 2 * reach, reach, np.arange(len(points)))

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import linalg, ndimage
 
 from pdesift.numerics.arrays import apply
+from pdesift.numerics.smoothing import roughness_operator
 
 # Modes are averaged with their neighbours, this many along each axis, to estimate their power.
 NEIGHBOURS = 5
@@ -34,8 +35,7 @@ class Smoothed(NamedTuple):
 def beam_modes(points: np.ndarray) -> np.ndarray:
     """Orthonormal columns, from the smoothest to the roughest."""
     unit = (points - points[0]) / np.ptp(points) * len(points)
-    slopes = np.diff(np.eye(len(points)), axis=0) / np.diff(unit)[:, None]
-    bends = np.diff(slopes, axis=0)
+    bends = roughness_operator(unit, 2).toarray()
     return linalg.eigh(bends.T @ bends, driver="evd")[1]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.linalg import lapack
 from scipy.sparse import coo_array
 
+from pdesift.numerics.conjugate_gradients import conjugate_gradients
 from pdesift.sift.outliers.smoothness import Smoothness
 from pdesift.sift.outliers.stencil import Stencil
 
@@ -59,22 +60,23 @@ def refill(values: np.ndarray, cells: np.ndarray, model: Smoothness, tolerance: 
     )
     alone = np.where(tangled, 0, 1 / diagonal)
 
-    residual = -model.gradient.take(cells) * unit
-    change, direction, previous = np.zeros_like(residual), np.zeros_like(residual), np.inf
-    for _ in range(MAX_STEPS):
-        guess = alone * residual
+    def multiply(change: np.ndarray) -> np.ndarray:
+        return diagonal * change + upper @ change + lower @ change
+
+    def precondition(residual: np.ndarray) -> np.ndarray:
+        result = alone * residual
         for line in lines:
-            guess[line.order] += line.solve(residual[line.order]) / len(lines)
-        energy = np.vdot(residual, guess).real
-        if energy < tolerance**2 * count**0.5:
-            break
-        direction *= energy / previous
-        direction += guess
-        image = diagonal * direction + upper @ direction + lower @ direction
-        length = energy / np.vdot(direction, image).real
-        change += length * direction
-        residual -= length * image
-        previous = energy
+            result[line.order] += line.solve(residual[line.order]) / len(lines)
+        return result
+
+    # An unconverged refill is still an improvement, and the next round continues from it.
+    change = conjugate_gradients(
+        multiply,
+        -model.gradient.take(cells) * unit,
+        precondition=precondition,
+        atol=tolerance * count**0.25,
+        max_iterations=MAX_STEPS,
+    ).values
     values.reshape(-1)[cells] += change * unit
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from pdesift.core.runs import is_even
 from pdesift.numerics.arrays import along, part
+from pdesift.numerics.differences import difference_weights, even_weights
 
 
 class Stencil:
@@ -30,12 +31,11 @@ class Stencil:
     @cached_property
     def table(self) -> np.ndarray:
         """The coefficients, (offset, first cell); a single column if the axis is even."""
-        order, offsets = self.order, np.arange(self.order + 1)
+        order = self.order
         if self.even:
-            return np.array([[(-1) ** (order - s) * comb(order, s)] for s in offsets], np.float32)
-        nodes = self.coordinate[np.arange(self.count)[:, None] + offsets]
-        gaps = (nodes[:, :, None] - nodes[:, None, :]) / np.ptp(nodes, axis=1)[:, None, None]
-        table = 1 / (gaps + np.eye(order + 1)).prod(axis=2)
+            return np.rint(even_weights(order + 1, order)[:1]).T.astype(np.float32)
+        nodes = self.coordinate[np.arange(self.count)[:, None] + np.arange(order + 1)]
+        table = difference_weights(nodes, nodes[:, 0], order)
         table *= self.gain / np.linalg.norm(table, axis=1, keepdims=True)
         return np.pad(table, [(0, order), (0, 0)], mode="edge").T.astype(np.float32)
 

@@ -4,10 +4,9 @@ The tapers' ramps put the same noise into many rows. Weighting by the full covar
 through that, and cuts the errors by about a third where noise limits them.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
+from pdesift.numerics.conjugate_gradients import conjugate_gradients
 from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE, Estimate
 
 # With more rows the step still lowers the error, but can double the time of a discovery.
@@ -33,9 +32,8 @@ def generalised_least_squares(estimate: Estimate) -> Estimate:
         return scale * residual.rows(residual.influence(scale * rows.conj())) + RIDGE * rows
 
     columns = weighted.columns[:, terms, 0]
-    solved = _solve(
-        covariance, np.column_stack([columns, scale[:, 0] * design.residual(estimate.model)])
-    )
+    right = np.column_stack([columns, scale[:, 0] * design.residual(estimate.model)])
+    solved = conjugate_gradients(covariance, right, rtol=TOLERANCE, max_iterations=MAX_STEPS).values
     pull = scale * solved[:, -1:].conj()
     # The columns' own share of the most likely noise is taken out, or the step would be biased.
     likely = residual.influence(pull)
@@ -52,23 +50,3 @@ def generalised_least_squares(estimate: Estimate) -> Estimate:
     model = estimate.model.copy()
     model[terms, 0] += inverse @ gradient
     return estimate.replaced(model, inverse)
-
-
-def _solve(multiply: Callable[[np.ndarray], np.ndarray], right: np.ndarray) -> np.ndarray:
-    """Conjugate gradients on all columns at once, with a complex row as two real numbers."""
-    solution, residual, direction = np.zeros_like(right), right.copy(), right.copy()
-    first = energy = _dots(right, right)
-    for _ in range(MAX_STEPS):
-        image = multiply(direction)
-        length = energy / _dots(direction, image)
-        solution += length * direction
-        residual -= length * image
-        previous, energy = energy, _dots(residual, residual)
-        if (energy < TOLERANCE**2 * first).all():
-            break
-        direction = residual + energy / previous * direction
-    return solution
-
-
-def _dots(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return np.asarray(np.vecdot(first.T, second.T).real + 1e-300)

@@ -7,6 +7,8 @@ from math import comb
 import numpy as np
 from numpy.polynomial import Polynomial
 
+from pdesift.numerics.differences import even_weights
+
 # Half the width of the differences used for terms that cannot be integrated by parts.
 DIFFERENCE_REACH = 6
 EXACT_DEGREE = 6
@@ -77,22 +79,18 @@ def _polynomials(length: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 @lru_cache(maxsize=32)
 def difference_matrix(length: int, order: int) -> np.ndarray:
-    """High-order finite differences per cell. Stencils shrink towards the edges, to stay tame."""
-    matrix = np.zeros((length, length))
+    """Return high-order finite differences for a unit step, as a dense matrix.
+
+    Stencils narrow towards the edges, where wide one-sided ones would amplify the noise.
+    """
+    cells = np.arange(length)
+    room = np.minimum(cells, length - 1 - cells)
     narrowest = min(order // 2 + 3, (length - 1) // 2)
-    for cell in range(length):
-        reach = max(min(DIFFERENCE_REACH + order // 2, cell, length - 1 - cell), narrowest)
-        first = min(max(cell - reach, 0), length - 2 * reach - 1)
-        matrix[cell, first : first + 2 * reach + 1] = _weights(first - cell, 2 * reach + 1, order)
+    reaches = np.maximum(np.minimum(DIFFERENCE_REACH + order // 2, room), narrowest)
+    matrix = np.zeros((length, length))
+    for reach in set(reaches.tolist()):
+        rows, count = cells[reaches == reach], 2 * reach + 1
+        first = np.clip(rows - reach, 0, length - count)
+        columns = first[:, None] + np.arange(count)
+        matrix[rows[:, None], columns] = even_weights(count, order)[rows - first]
     return matrix
-
-
-@lru_cache(maxsize=1024)
-def _weights(first: int, count: int, order: int) -> np.ndarray:
-    nodes = np.arange(first, first + count, dtype=float)
-    gaps = nodes[:, None] - nodes + np.eye(count)
-    # The derivative of the interpolating polynomial, at the nodes, by the barycentric formula.
-    products = gaps.prod(axis=1)
-    derivative = products[:, None] / products / gaps
-    derivative -= np.diag(derivative.sum(axis=1))
-    return np.linalg.matrix_power(derivative, order)[-first]
