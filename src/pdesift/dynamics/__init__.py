@@ -1,1 +1,6 @@
-"""Integrate equations in time: to simulate a model, and to predict measured data."""
+"""Integrate equations in time.
+
+`system` compiles equations to first order in time. `spectral` and `method_of_lines` discretise that
+system in space. `simulation` runs models with the first, and `prediction` checks found equations
+against data with the second.
+"""

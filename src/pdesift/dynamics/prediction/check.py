@@ -8,19 +8,21 @@ import numpy as np
 import xarray as xr
 
 from pdesift.core.result import Equation
-from pdesift.dynamics.prediction.dynamics import Dynamics
-from pdesift.dynamics.prediction.forecasting import Forecast, follow
-from pdesift.dynamics.prediction.grid import Grid
+from pdesift.dynamics.grid import Grid
+from pdesift.dynamics.method_of_lines import MethodOfLines
+from pdesift.dynamics.prediction.forecasting import Forecast, forecast_run
+from pdesift.dynamics.prediction.observations import Observations
 from pdesift.dynamics.prediction.stepping import Budget
 from pdesift.dynamics.prediction.symbol import is_ill_posed, without_negligible_parts
 from pdesift.dynamics.prediction.window import Unpredictable, Window, needed_variables, window_of
+from pdesift.dynamics.system import compile_equations, term_table
 
 # From best to worst. Several runs get the worst of those that could be judged.
 STATUSES = ("not_checked", "inconclusive", "good", "approximate", "poor", "diverged", "ill_posed")
 # The largest error, beyond what noise explains, as a share of the error of predicting no change.
 GOOD, APPROXIMATE = 0.05, 0.2
-# Noise explains an error of up to this many times the twin's distance.
-DOUBT_MARGIN = 1.5
+# Noise explains an error of up to this many times the distance between the two forecasts.
+NOISE_MARGIN = 1.5
 # The work of one check, in the units of `stepping`: some ten seconds.
 WORK = 2.5e8
 MOST_RUNS = 4
@@ -78,10 +80,10 @@ def _check_run(equations: Sequence[Equation], run: xr.Dataset, budget: Budget) -
     except Unpredictable as reason:
         return RunCheck("not_checked", f"Not checked: {reason}.")
 
-    dynamics = Dynamics(equations, window, grid)
+    ode = _discretise(equations, window, grid)
     names = [equation.lhs.name for equation in equations]
-    residuals = np.array([dynamics.residuals(time) for time in dynamics.times])
-    outcome = _predict(dynamics, window, budget)
+    residuals = np.array([_residuals(equations, ode, time) for time in ode.times])
+    outcome = _predict(equations, ode, window, budget)
     outcome.residual = _arrays(names, residuals, range(len(residuals)), window, grid)
     outcome.data = {
         name: xr.DataArray(window.values[name], window.axes, list(window.axes)).where(
@@ -96,18 +98,32 @@ def _check_run(equations: Sequence[Equation], run: xr.Dataset, budget: Budget) -
     return outcome
 
 
-def _predict(dynamics: Dynamics, window: Window, budget: Budget) -> RunCheck:
-    if not dynamics.is_explicit:
+def _discretise(equations: Sequence[Equation], window: Window, grid: Grid) -> MethodOfLines:
+    system = compile_equations(term_table(equations), grid.positions)
+    return MethodOfLines(system, grid, Observations(window, grid))
+
+
+def _residuals(equations: Sequence[Equation], ode: MethodOfLines, time: float) -> np.ndarray:
+    """Return each equation's left-hand side minus its right-hand side, both from the data."""
+    left = np.array([ode.known.everywhere(e.lhs, time)[ode.grid.free] for e in equations])
+    # An equation gives the rate of the last state variable of its field.
+    rows = [ode.system.field_rows[e.lhs.name] + len(e.lhs.derivative) - 1 for e in equations]
+    return left - ode.undamped_reference_rates(time)[rows]
+
+
+def _predict(
+    equations: Sequence[Equation], ode: MethodOfLines, window: Window, budget: Budget
+) -> RunCheck:
+    if not ode.system.is_explicit:
         reason = "a right-hand side holds a time derivative that is itself unknown"
         return RunCheck("not_checked", f"Not checked: {reason}.")
-    if not np.isfinite(
-        dynamics.rate(dynamics.times[0], dynamics.observed(dynamics.times[0]))
-    ).all():
+    if not np.isfinite(ode.rate(ode.times[0], ode.reference(ode.times[0]))).all():
         return RunCheck("not_checked", "Not checked: a term is not finite at the first frame.")
     caveat = ""
-    if is_ill_posed(dynamics):
-        dynamics = Dynamics(without_negligible_parts(dynamics.equations), window, dynamics.grid)
-        if is_ill_posed(dynamics):
+    if is_ill_posed(ode):
+        equations = without_negligible_parts(equations)
+        ode = _discretise(equations, window, ode.grid)
+        if is_ill_posed(ode):
             return RunCheck(
                 "ill_posed",
                 "Ill-posed: ever shorter waves grow ever faster, as under backward diffusion, so "
@@ -117,13 +133,13 @@ def _predict(dynamics: Dynamics, window: Window, budget: Budget) -> RunCheck:
             " Slight real or imaginary parts of coefficients were set to zero for this, as they "
             "make the equation ill-posed."
         )
-    twin = Dynamics(dynamics.equations, window.perturbed(), dynamics.grid)
-    forecast = follow(dynamics, twin, window, budget)
-    outcome = _judge(forecast, dynamics.time, dynamics.times)
+    perturbed = _discretise(equations, window.perturbed(), ode.grid)
+    forecast = forecast_run(ode, perturbed, window, budget)
+    outcome = _judge(forecast, ode.system.time, ode.times)
     if forecast.frames:
-        names = [equation.lhs.name for equation in dynamics.equations]
+        names = list(ode.system.field_rows)
         fields = np.array(forecast.fields)
-        outcome.predicted = _arrays(names, fields, forecast.frames, window, dynamics.grid)
+        outcome.predicted = _arrays(names, fields, forecast.frames, window, ode.grid)
     return replace(outcome, message=outcome.message + caveat)
 
 
@@ -131,16 +147,18 @@ def _judge(forecast: Forecast, time: str, times: np.ndarray) -> RunCheck:
     def at(frame: int | None) -> float | None:
         return None if frame is None else float(times[frame])
 
-    error, baseline, doubt = map(_pooled, (forecast.error, forecast.baseline, forecast.doubt))
-    # Frame by frame, so that a large doubt late on does not excuse an early error.
-    excused = _pooled(np.minimum(forecast.error, DOUBT_MARGIN * np.array(forecast.doubt)))
-    ratio = float(np.sqrt(max(0, error**2 - excused**2)) / baseline) if baseline else None
+    error, baseline, noise_error = map(
+        _rms, (forecast.error, forecast.baseline, forecast.noise_error)
+    )
+    # Frame by frame, so that a large noise error late on does not excuse an early error.
+    from_noise = _rms(np.minimum(forecast.error, NOISE_MARGIN * np.array(forecast.noise_error)))
+    ratio = float(np.sqrt(max(0, error**2 - from_noise**2)) / baseline) if baseline else None
     end = forecast.frames[-1] if forecast.frames else forecast.starts[0]
     failed = forecast.lost or forecast.diverged
     measures = {
         "error": error,
         "no_change_error": baseline,
-        "noise_error": doubt,
+        "noise_error": noise_error,
         "relative_error": ratio,
         "horizon": float(times[failed - 1 if failed else end] - times[forecast.starts[0]]),
         "starts": [at(frame) for frame in forecast.starts],
@@ -150,7 +168,7 @@ def _judge(forecast: Forecast, time: str, times: np.ndarray) -> RunCheck:
             "time": [at(frame) for frame in forecast.frames],
             "error": forecast.error,
             "no_change_error": forecast.baseline,
-            "noise_error": forecast.doubt,
+            "noise_error": forecast.noise_error,
         },
     }
     begin = f"{time} = {times[forecast.starts[0]]:.4g}"
@@ -162,9 +180,9 @@ def _judge(forecast: Forecast, time: str, times: np.ndarray) -> RunCheck:
         message = "Not checked: the equation is too stiff to integrate in a bounded time."
         return RunCheck("not_checked", message, measures)
 
-    if ratio is not None and ratio > APPROXIMATE and error > 2 * excused:
+    if ratio is not None and ratio > APPROXIMATE and error > 2 * from_noise:
         status, verdict = "poor", "Predicts poorly"
-    elif ratio is None or excused > 0.5 * baseline:
+    elif ratio is None or from_noise > 0.5 * baseline:
         status, verdict = (
             "inconclusive",
             "Inconclusive, as the data changes little beside its noise",
@@ -177,8 +195,8 @@ def _judge(forecast: Forecast, time: str, times: np.ndarray) -> RunCheck:
         f"{verdict}: from {begin} to {times[end]:.4g} the error is {_percent(error)} of the data's "
         f"standard deviation, against {_percent(baseline)} for predicting no change."
     )
-    if excused > 0.3 * error and error > 0.01:
-        message += f" Noise and rounding alone could cause {_percent(excused)}."
+    if from_noise > 0.3 * error and error > 0.01:
+        message += f" Noise and rounding alone could cause {_percent(from_noise)}."
     if failed:
         message += f" The forecast holds up to {time} = {times[failed - 1]:.4g}."
     if restarts := len(forecast.starts) - 1:
@@ -191,7 +209,7 @@ def _judge(forecast: Forecast, time: str, times: np.ndarray) -> RunCheck:
     return RunCheck(status, message, measures)
 
 
-def _pooled(errors: Any) -> float:
+def _rms(errors: Any) -> float:
     return float(np.sqrt(np.mean(np.square(errors)))) if len(errors) else 0.0
 
 

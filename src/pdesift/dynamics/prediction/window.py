@@ -11,7 +11,7 @@ from scipy.interpolate import make_interp_spline
 from pdesift.core.result import Equation
 from pdesift.core.runs import dims, is_even, names
 from pdesift.core.terms import Variable
-from pdesift.dynamics.prediction.smoothing import beam_modes, smooth
+from pdesift.dynamics.prediction.wiener import beam_modes, wiener_filter
 
 # The most frames, and points along each space axis, by the number of space dimensions.
 LIMITS = {1: (512, 600), 2: (101, 112), 3: (32, 40)}
@@ -20,8 +20,8 @@ STIFF_PLANE_LIMITS = (101, 48)
 # Coarser axes are refined to this many points, so that the boundary layer stays a small part.
 FEWEST_POINTS = 32
 FEWEST_SAMPLES = 5
-# An axis is thinned only while second differences stay under this share of the deviation.
-THINNING_BEND = 0.1
+# An axis is subsampled only while second differences stay under this share of the deviation.
+MAX_SECOND_DIFFERENCE = 0.1
 # A place that is missing in more than this share of the frames lies outside the domain.
 MASKED_SHARE = 0.25
 
@@ -36,7 +36,7 @@ class Window:
     axes: dict[str, np.ndarray]
     values: dict[str, np.ndarray]
     # A sample of the error that noise leaves in each of `values`.
-    doubt: dict[str, np.ndarray]
+    error_sample: dict[str, np.ndarray]
     # Over space: False on a mask. Over time and space: False where a cell was missing.
     domain: np.ndarray
     measured: np.ndarray
@@ -45,12 +45,12 @@ class Window:
     noisy: bool
 
     def perturbed(self) -> "Window":
-        """Data that the noise makes as likely as this."""
-        return replace(self, values={n: v + self.doubt[n] for n, v in self.values.items()})
+        """Return the window with its error sample added: data that is as plausible as its own."""
+        return replace(self, values={n: v + self.error_sample[n] for n, v in self.values.items()})
 
 
 def needed_variables(equations: Sequence[Equation]) -> set[Variable]:
-    """All that the right-hand sides are made of, and the fields that the equations are for."""
+    """Return the variables of the right-hand sides, and the fields of the left-hand sides."""
     terms = (term for equation in equations for term in equation.coefficients)
     own = {Variable(equation.lhs.name) for equation in equations}
     return own.union(*(term.variables for term in terms))
@@ -65,7 +65,7 @@ def window_of(run: xr.Dataset, equations: Sequence[Equation]) -> Window:
     frames, points = STIFF_PLANE_LIMITS if stiff else LIMITS[len(space)]
     limits = {time: frames} | dict.fromkeys(space, points)
     leading = data[equations[0].lhs.name]
-    chosen = {dim: _stretch(leading, dim, limit) for dim, limit in limits.items()}
+    chosen = {dim: _subsample_and_crop(leading, dim, limit) for dim, limit in limits.items()}
     cropped = any(part.stop - part.start < data.sizes[dim] for dim, part in chosen.items())
     data = data.isel(chosen).load()
 
@@ -82,21 +82,21 @@ def window_of(run: xr.Dataset, equations: Sequence[Equation]) -> Window:
     modes = [beam_modes(axis) for axis in axes.values()]
     rng = np.random.default_rng(0)
     fields = {
-        str(name): smooth(_filled(values.values, axes[time], domain), modes, rng)
+        str(name): wiener_filter(_fill_gaps(values.values, axes[time], domain), modes, rng)
         for name, values in data.data_vars.items()
     }
     values = {name: field.values for name, field in fields.items()}
-    doubt = {name: field.doubt for name, field in fields.items()}
+    error_sample = {name: field.error_sample for name, field in fields.items()}
     noisy = any(field.noisy for field in fields.values())
-    window = Window(axes, values, doubt, domain, measured, cropped, noisy)
+    window = Window(axes, values, error_sample, domain, measured, cropped, noisy)
     for index, dim in enumerate(space, 1):
         rough = any(field.rough[index] for field in fields.values())
-        window = _evenly(window, dim, rough, points)
+        window = _resample_evenly(window, dim, rough, points)
     return window
 
 
 def _where_defined(data: xr.Dataset, equations: Sequence[Equation]) -> xr.Dataset:
-    """Varying coefficients need not reach the ends of their axis."""
+    """Crop the data to the part of the axis on which the varying coefficients are known."""
     for equation in equations:
         if equation.varies_along and equation.coordinate is not None:
             rows = np.broadcast_arrays(equation.coordinate, *equation.coefficients.values())
@@ -108,32 +108,36 @@ def _where_defined(data: xr.Dataset, equations: Sequence[Equation]) -> xr.Datase
     return data
 
 
-def _stretch(field: xr.DataArray, dim: str, limit: int) -> slice:
-    """At most `limit` points: thinned as far as smoothness allows, then the liveliest stretch."""
+def _subsample_and_crop(field: xr.DataArray, dim: str, limit: int) -> slice:
+    """Choose at most `limit` points of an axis.
+
+    The axis is subsampled as far as the field's smoothness allows, then cropped to the stretch of
+    highest variance.
+    """
     length = field.sizes[dim]
     if length <= limit:
         return slice(0, length, 1)
     # A few lines suffice, and are all that is read of a run that is still on disk.
     others = {d: slice(n // 16, None, max(1, n // 8)) for d, n in field.sizes.items() if d != dim}
     lines = np.ma.masked_invalid(field.isel(others).transpose(dim, ...).values.reshape(length, -1))
-    activity = np.abs(lines - lines.mean()) ** 2
+    variance = np.abs(lines - lines.mean()) ** 2
 
-    def bend(step: int) -> float:
+    def roughness(step: int) -> float:
         return np.mean(abs(lines[2 * step :] - 2 * lines[step:-step] + lines[: -2 * step]) ** 2)
 
-    # Noise adds the same to the bend at every step.
-    allowed = bend(1) + THINNING_BEND**2 * activity.mean()
+    # Noise adds the same to the second difference at every step.
+    allowed = roughness(1) + MAX_SECOND_DIFFERENCE**2 * variance.mean()
     stride, enough = 1, -(-length // limit)
-    while stride < enough and bend(wider := min(enough, stride + 1 + stride // 2)) <= allowed:
+    while stride < enough and roughness(wider := min(enough, stride + 1 + stride // 2)) <= allowed:
         stride = wider
     span = min(length, stride * limit)
-    total = np.concatenate([[0], np.cumsum(activity.filled(0).sum(axis=1))])
+    total = np.concatenate([[0], np.cumsum(variance.filled(0).sum(axis=1))])
     start = int(np.argmax(total[span:] - total[: length - span + 1]))
     return slice(start, start + span, stride)
 
 
-def _filled(values: np.ndarray, times: np.ndarray, domain: np.ndarray) -> np.ndarray:
-    """Gaps in the domain are bridged in time; outside it, the nearest place stands in."""
+def _fill_gaps(values: np.ndarray, times: np.ndarray, domain: np.ndarray) -> np.ndarray:
+    """Interpolate gaps in time. Cells outside the domain copy the nearest place inside it."""
     if np.isfinite(values).all():
         return values
     values = values.copy()
@@ -147,7 +151,7 @@ def _filled(values: np.ndarray, times: np.ndarray, domain: np.ndarray) -> np.nda
     return values[(slice(None), *nearest)]
 
 
-def _evenly(window: Window, dim: str, rough: bool, limit: int) -> Window:
+def _resample_evenly(window: Window, dim: str, rough: bool, limit: int) -> Window:
     """Resample one space axis. High-order differences on uneven points can be unstable."""
     old, index = window.axes[dim], list(window.axes).index(dim)
     intervals = round(np.ptp(old) / np.quantile(np.diff(old), 0.25)) * (2 if rough else 1)
@@ -166,7 +170,7 @@ def _evenly(window: Window, dim: str, rough: bool, limit: int) -> Window:
         window,
         axes=window.axes | {dim: new},
         values={name: resampled(values) for name, values in window.values.items()},
-        doubt={name: resampled(values) for name, values in window.doubt.items()},
+        error_sample={name: resampled(values) for name, values in window.error_sample.items()},
         domain=between(window.domain, index - 1),
         measured=between(window.measured, index),
     )

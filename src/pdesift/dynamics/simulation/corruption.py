@@ -27,7 +27,7 @@ def corrupt(
     missing: float = 0.0,
     inputs: bool = False,
 ) -> xr.Dataset:
-    """The run with its fields, and its input fields if `inputs`, corrupted.
+    """Return the run with its fields corrupted, and its given inputs too if `inputs` is set.
 
     Sizes are in standard deviations of the clean field; the real and imaginary parts of a complex
     field each have their own. A cell that is hit gets size x deviation x N(0, 1) added.
@@ -36,8 +36,8 @@ def corrupt(
     - `share`, `pattern`: outliers hit that share of single `cells`; or of the cells, in `patches`
       of `patch` cells a side; or of each axis's `lines` (whole rows and whole columns).
     - `rate_outliers`: the size of a second, independent set for the time derivative, scaled by
-      the clean derivative's deviation. It is stored, as `u_t_outliers`, and not added: see
-      `studies.rates`.
+      the clean derivative's deviation. It is stored as `u_t_outliers`, to be added once a method
+      has taken its own time derivative.
     - `missing`: the share of cells that become NaN.
 
     Each field and each kind of damage has its own random stream, so adding one kind does not

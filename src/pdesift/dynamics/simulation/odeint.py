@@ -5,19 +5,22 @@ import warnings
 import numpy as np
 from scipy.integrate import ODEintWarning, odeint
 
-from pdesift.dynamics.simulation.spectral import System
+from pdesift.dynamics.spectral import Spectral
 
 TOLERANCE = 1e-11
 
 
-def integrate(system: System, step: float) -> np.ndarray:
-    """The states at the system's times; NaN from where it gives up. It chooses its own steps."""
-    start, times = system.start, system.times
+def integrate(ode: Spectral, step: float) -> np.ndarray:
+    """Return the states at the ODE's times. They are NaN from where `odeint` gives up.
+
+    `step` is not used, because `odeint` chooses its own steps.
+    """
+    start, times = ode.start, ode.times
 
     # odeint knows only real vectors, so a complex state is viewed as pairs of reals.
     def rate(vector: np.ndarray, t: float) -> np.ndarray:
-        modes = system.forward(vector.view(start.dtype).reshape(start.shape))
-        return system.backward(system.linear * modes + system.rest(t, modes)).ravel().view(float)
+        modes = ode.forward(vector.view(start.dtype).reshape(start.shape))
+        return ode.backward(ode.linear * modes + ode.nonlinear(t, modes)).ravel().view(float)
 
     with warnings.catch_warnings(action="ignore", category=ODEintWarning):
         vectors, report = odeint(

@@ -12,13 +12,13 @@ from pdesift.core.parsing import parse_term
 from pdesift.core.plugins import load
 from pdesift.core.result import Equation
 from pdesift.core.storage import record
-from pdesift.core.terms import Variable
-from pdesift.dynamics.simulation.spectral import RightHandSide, System
-from pdesift.models.definition import Model, Varying, load_model
+from pdesift.dynamics.spectral import Spectral
+from pdesift.dynamics.system import FirstOrderSystem, TermTable, compile_equations, term_table
+from pdesift.models.definition import Model, load_model
 
 
 def simulate(name: str | Model, **overrides: Any) -> xr.Dataset:
-    """A run of the model in `models/<name>.py`. `Model.changed` lists the overrides."""
+    """Simulate the model in `models/<name>.py`. `Model.changed` lists the overrides."""
     model = load_model(name, **overrides) if isinstance(name, str) else name.changed(**overrides)
     if model.solver:
         run = _as_run(model, model.solver(model, **model.parameters))
@@ -45,27 +45,33 @@ def simulate(name: str | Model, **overrides: Any) -> xr.Dataset:
 
 
 def simulate_equations(model: Model, equations: Sequence[Equation]) -> xr.Dataset:
-    """Other equations, such as found ones, from the model's start and on its grid.
+    """Simulate other equations, such as found ones, from the model's start and on its grid.
 
     They may well be ill-posed: the run is NaN from the time at which it diverges.
     """
-    tables: dict[Variable, RightHandSide] = {}
-    for equation in equations:
-        along, points = equation.varies_along, equation.coordinate
-        tables[equation.lhs] = {
-            term: Varying(along, partial(np.interp, xp=points, fp=c))  # type: ignore[arg-type]
-            if along
-            else np.asarray(c).item()
-            for term, c in equation.coefficients.items()
-        }
-    return _integrate(model.changed(integrator="etdrk4"), tables)
+    return _integrate(model.changed(integrator="etdrk4"), term_table(equations))
 
 
-def _integrate(model: Model, equations: Mapping[Variable, RightHandSide]) -> xr.Dataset:
+def _integrate(model: Model, table: TermTable) -> xr.Dataset:
     integrate = load(["pdesift.dynamics.simulation"], model.integrator, "integrate")
-    system = System(model, equations)
+    times, *axes = model.coordinates().values()
+    periods = {dim: axis.stop - axis.start for dim, axis in list(model.grid.items())[1:]}
+    system = compile_equations(table, dict(zip(periods, np.ix_(*axes), strict=True)))
+    ode = Spectral(system, periods, _start(model, system), times, model.inputs)
     with np.errstate(over="ignore", invalid="ignore"):
-        return _as_run(model, system.fields(integrate(system, model.step)))
+        states = integrate(ode, model.step)
+    return _as_run(model, {name: states[:, row] for name, row in system.field_rows.items()})
+
+
+def _start(model: Model, system: FirstOrderSystem) -> np.ndarray:
+    """Return the first state, as (state variable, space...). A rate that is left out is zero."""
+    if model.start is None:
+        raise InputError(f"{model.title} has no start for the spectral solver.")
+    start = model.start(*system.positions.values(), **model.parameters)
+    start = start if isinstance(start, Mapping) else {model.fields[0]: start}
+    rows = [start.get(str(v), 0.0) if v.derivative else start[v.name] for v in system.state]
+    shape = [points.size for points in system.positions.values()]
+    return np.array([np.broadcast_to(row, shape) for row in rows])
 
 
 def _as_run(model: Model, arrays: Mapping[str, np.ndarray]) -> xr.Dataset:

@@ -1,4 +1,4 @@
-"""Central differences on a window, as sparse matrices from all cells to the free ones."""
+"""Central differences on an even grid, as sparse matrices from all cells to the free ones."""
 
 from collections.abc import Iterable, Mapping
 from functools import reduce
@@ -19,8 +19,8 @@ def _reach(order: int) -> int:
 class Grid:
     """A cell is *free*, to be predicted, if its whole stencil lies in the domain.
 
-    The others, along the edges and around masks, take their values from the data. That suits any
-    order of derivative and needs no knowledge of the true boundary conditions.
+    The others, along the edges and around masks, are *fixed*: their values are given. That suits
+    any order of derivative and needs no knowledge of the true boundary conditions.
     """
 
     def __init__(
@@ -33,6 +33,7 @@ class Grid:
         self.reach = {dim: _reach(order) for dim, order in highest.items()}
         sizes = [2 * reach + 1 for reach in self.reach.values()]
         self.free = np.flatnonzero(ndimage.minimum_filter(domain, sizes, mode="constant"))
+        self.fixed = np.setdiff1d(np.arange(domain.size), self.free)
         mesh = np.meshgrid(*axes.values(), indexing="ij")
         self.positions = {dim: m.ravel()[self.free] for dim, m in zip(axes, mesh, strict=True)}
         self._operators: dict[tuple[str, ...], sparse.csr_array] = {}
@@ -48,7 +49,7 @@ class Grid:
         return self._operators[along]
 
     def roughness(self, dim: str) -> sparse.csr_array:
-        """The highest difference that fits: 1 on a sawtooth, next to 0 on what is resolved."""
+        """Return the highest difference that fits, scaled to multiply a sawtooth wave by 1."""
         reach = self.reach[dim]
         return self.derivative((dim,) * 2 * reach) * (-(self.steps[dim] ** 2) / 4) ** reach
 

@@ -1,0 +1,123 @@
+"""Compile equations to a system of first order in time, for any discretisation of space.
+
+    u_tt = f(u, u_t, u_x, ...)    becomes    d/dt (u, u_t) = (u_t, f)
+
+A discretisation supplies the space derivatives, and the system evaluates the rates from them.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pdesift.core.result import Coefficient, Equation
+from pdesift.core.terms import Term, Variable
+from pdesift.models.definition import Varying
+
+# Each left-hand side's terms, with their coefficients.
+TermTable = Mapping[Variable, Mapping[Term, complex | Varying]]
+# Each coefficient is a number, an array over the positions, or a function of time.
+RightHandSide = Mapping[Term, Any]
+
+
+class SpaceDerivative(NamedTuple):
+    """A variable as a space derivative of a field or of its rate: `u_txx` is `u_t` along x, x."""
+
+    of: Variable
+    along: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class FirstOrderSystem:
+    """The rate of `state[i]` is the sum of the terms in `right_sides[i]`."""
+
+    # Each field, followed by those of its time derivatives that are below its equation's order.
+    state: Sequence[Variable]
+    right_sides: Sequence[RightHandSide]
+    time: str
+    # By space axis, the coordinates of the points at which the rates are evaluated.
+    positions: Mapping[str, np.ndarray]
+
+    @cached_property
+    def derivatives(self) -> dict[Variable, SpaceDerivative]:
+        """The variables that `rates` needs: all in the terms, except for the coordinates."""
+        variables = {v for terms in self.right_sides for term in terms for v in term.variables}
+        found = {}
+        for variable in sorted(variables - {Variable(self.time), *self._coordinates}, key=str):
+            in_time = (self.time,) * variable.derivative.count(self.time)
+            in_space = tuple(dim for dim in variable.derivative if dim != self.time)
+            found[variable] = SpaceDerivative(Variable(variable.name, in_time), in_space)
+        return found
+
+    @property
+    def field_rows(self) -> dict[str, int]:
+        """The place of each field in the state."""
+        return {v.name: row for row, v in enumerate(self.state) if not v.derivative}
+
+    @property
+    def is_explicit(self) -> bool:
+        """Whether no right-hand side holds a time derivative that is itself to be solved for."""
+        sources = (derivative.of for derivative in self.derivatives.values())
+        return all(v in self.state or v.name not in self.field_rows for v in sources)
+
+    def has_complex_coefficients(self, times: np.ndarray) -> bool:
+        coefficients = (c for terms in self.right_sides for c in terms.values())
+        return any(np.iscomplexobj(c(times) if callable(c) else c) for c in coefficients)
+
+    def rates(self, time: float, values: Mapping[Variable, Any], like: np.ndarray) -> np.ndarray:
+        """Return the state's rates, given the `values` of `derivatives` at the positions.
+
+        The result has the shape and dtype of `like`, whose first axis runs over the state.
+        """
+        lookup = {**self._coordinates, self._time: time, **values}.__getitem__
+        rates = np.zeros_like(like)
+        for rate, terms in zip(rates, self.right_sides, strict=True):
+            for term, c in terms.items():
+                rate += (c(time) if callable(c) else c) * term.evaluate(lookup)
+        return rates
+
+    @cached_property
+    def _coordinates(self) -> dict[Variable, np.ndarray]:
+        return {Variable(dim): points for dim, points in self.positions.items()}
+
+    @cached_property
+    def _time(self) -> Variable:
+        return Variable(self.time)
+
+
+def compile_equations(table: TermTable, positions: Mapping[str, np.ndarray]) -> FirstOrderSystem:
+    """Reduce the equations to first order, and sample their coefficients at the positions."""
+    time = next(iter(table)).derivative[0]
+
+    def sampled(c: complex | Varying) -> Any:
+        if not isinstance(c, Varying):
+            return c
+        return c.values if c.along == time else c.values(positions[c.along])
+
+    state: list[Variable] = []
+    right_sides: list[RightHandSide] = []
+    for lhs, terms in table.items():
+        lower = [Variable(lhs.name, (time,) * order) for order in range(len(lhs.derivative))]
+        state += lower
+        right_sides += [{Term.of(variable): 1.0} for variable in lower[1:]]
+        right_sides.append({term: sampled(c) for term, c in terms.items()})
+    return FirstOrderSystem(state, right_sides, time, positions)
+
+
+def term_table(equations: Sequence[Equation]) -> TermTable:
+    """Return found equations as a table, in which each varying coefficient is a function."""
+    return {e.lhs: {t: _coefficient(e, c) for t, c in e.coefficients.items()} for e in equations}
+
+
+def _coefficient(equation: Equation, value: Coefficient) -> complex | Varying:
+    """Interpolate a varying coefficient by a cubic spline. Beyond its ends it stays constant."""
+    if not np.ndim(value):
+        return np.asarray(value).item()
+    from scipy.interpolate import make_interp_spline  # slow to import, and seldom needed
+
+    known = np.isfinite(value)
+    points, values = np.asarray(equation.coordinate)[known], np.asarray(value)[known]
+    spline = make_interp_spline(points, values, k=min(3, len(points) - 1))
+    return Varying(str(equation.varies_along), lambda at: spline(np.clip(at, *points[[0, -1]])))
