@@ -16,7 +16,7 @@ from support.exact_runs import (
     waves,
 )
 
-from pdesift.classic.least_squares import design
+from pdesift.classic.least_squares import design_matrix
 from pdesift.classic.lrstr import decompose
 from pdesift.classic.pointwise import time_derivative
 from pdesift.core.errors import InputError
@@ -75,7 +75,7 @@ def test_keeps_forced_terms(solver, options):
 
 @pytest.mark.parametrize("dtype", [float, complex])
 def test_blocks_give_the_textbook_fit_and_standard_errors(dtype, monkeypatch):
-    monkeypatch.setattr(design, "BLOCK_ENTRIES", 1)
+    monkeypatch.setattr(design_matrix, "BLOCK_ENTRIES", 1)
     run, truth = planted(dtype, noise=0.3)
     equation = regress(library_of(run), "stridge").equations[0]
     matrix = np.stack([run[name].values.ravel() for name in truth], axis=1)

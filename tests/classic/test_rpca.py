@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from pdesift.classic.low_rank import Splitting
+from pdesift.classic.low_rank import LowRankPlusSparse
 from pdesift.core.errors import InputError
 from pdesift.stages import denoise
 
@@ -36,7 +36,7 @@ def test_recovers_planted_parts(shape, dtype):
 @pytest.mark.parametrize(("shape", "tolerance"), [((12, 30), 1e-9), ((90, 100), 1e-3)])
 def test_steps_equal_the_papers_formulas_with_a_full_svd(shape, tolerance, dtype):
     matrix, anchor = sum(planted(shape, dtype)), planted(shape, dtype)[0]
-    splitting = Splitting(matrix, 2.0, 1.2)
+    splitting = LowRankPlusSparse(matrix, 2.0, 1.2)
     weight, eta, pull = 2 / np.sqrt(max(shape)), 1.25 / np.linalg.norm(matrix), 0.05
     sparse = multiplier = np.zeros_like(matrix)
     for _ in range(25):

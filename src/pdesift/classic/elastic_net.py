@@ -1,20 +1,23 @@
-"""The elastic net (Zou and Hastie 2005), by scikit-learn's coordinate descent."""
+"""The elastic net (Zou and Hastie 2005), by scikit-learn's coordinate descent.
+
+minimise |y - Theta w|^2 / 2 + strength (l1_ratio |w|_1 + (1 - l1_ratio) |w|^2 / 2)
+"""
 
 import warnings
 
 import numpy as np
 
-from pdesift.classic.least_squares.design import Design
-from pdesift.classic.least_squares.fit import (
+from pdesift.classic.least_squares.design_matrix import DesignMatrix
+from pdesift.classic.least_squares.normal_equations import NormalEquations, Support
+from pdesift.classic.least_squares.selection import (
     FLOOR,
     MIN_EXPLAINED,
     PENALTY,
-    Fit,
+    SparseFit,
     best_fit,
     constant_system,
     solve_each,
 )
-from pdesift.classic.least_squares.normal_equations import NormalEquations, Support
 from pdesift.classic.pointwise_form.pointwise_library import PointwiseLibrary
 from pdesift.core.errors import InputError
 from pdesift.core.result import Result
@@ -35,10 +38,9 @@ def solve(
     max_iterations: int = MAX_ITERATIONS,
     min_explained: float = MIN_EXPLAINED,
 ) -> Result:
-    """Minimise |y - A w|^2 / 2 + strength * (l1_ratio |w|_1 + (1 - l1_ratio) |w|^2 / 2).
+    """Select terms by the elastic net, and refit them by least squares.
 
-    A and y have unit columns. The terms that survive are refitted by least squares. Without a
-    `strength`, `best_fit` chooses along the path.
+    Theta and y have unit columns. Without a `strength`, `best_fit` chooses along the path.
     """
     check_numbers(l1_ratio=l1_ratio, strength=strength)
     check_counts(max_iterations=max_iterations)
@@ -46,7 +48,7 @@ def solve(
         raise InputError(f"The setting `l1_ratio` is a share, up to 1, not {l1_ratio}.")
     strengths = STRENGTHS / l1_ratio if strength is None else np.array([strength])
 
-    def fit(design: Design) -> Fit:
+    def fit(design: DesignMatrix) -> SparseFit:
         system = constant_system(design, "This solver")
         path, iterations = _path(system, l1_ratio, strengths, max_iterations)
         found = best_fit(system, path, penalty, floor)

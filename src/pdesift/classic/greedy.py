@@ -1,15 +1,19 @@
-"""Forward-backward greedy selection (Zhang 2009)."""
+"""Forward-backward greedy selection (Zhang 2009).
 
-from pdesift.classic.least_squares.design import Design
-from pdesift.classic.least_squares.fit import (
+With Q(S) = min |y - Theta_S xi|^2 for a set of terms S, a forward step adds the term that lowers Q
+most. A backward step drops a term if that raises Q by less than half of the last forward gain.
+"""
+
+from pdesift.classic.least_squares.design_matrix import DesignMatrix
+from pdesift.classic.least_squares.normal_equations import NormalEquations, Support
+from pdesift.classic.least_squares.selection import (
     FLOOR,
     MIN_EXPLAINED,
     PENALTY,
-    Fit,
+    SparseFit,
     best_fit,
     solve_each,
 )
-from pdesift.classic.least_squares.normal_equations import NormalEquations, Support
 from pdesift.classic.pointwise_form.pointwise_library import PointwiseLibrary
 from pdesift.core.result import Result
 from pdesift.core.settings import check_counts, check_numbers
@@ -35,7 +39,7 @@ def solve(
     check_counts(max_terms=max_terms)
     check_numbers(min_gain=min_gain)
 
-    def fit(design: Design) -> Fit:
+    def fit(design: DesignMatrix) -> SparseFit:
         system = design.compress()
         return best_fit(system, _path(system, max_terms, min_gain), penalty, floor)
 

@@ -1,7 +1,10 @@
-"""The LASSO (Tibshirani 1996): the elastic net with only its 1-norm."""
+"""The LASSO (Tibshirani 1996), which is the elastic net with only its 1-norm.
+
+minimise |y - Theta w|^2 / 2 + strength |w|_1
+"""
 
 from pdesift.classic import elastic_net
-from pdesift.classic.least_squares.fit import FLOOR, MIN_EXPLAINED, PENALTY
+from pdesift.classic.least_squares.selection import FLOOR, MIN_EXPLAINED, PENALTY
 from pdesift.classic.pointwise_form.pointwise_library import PointwiseLibrary
 from pdesift.core.result import Result
 

@@ -1,6 +1,14 @@
 """Split a matrix into a low-rank and a sparse part, one augmented-Lagrangian step at a time.
 
-Algorithms 1 and 2 of Li, Sun, Zhao and Lehman (AAAI 2020) share this iteration.
+    minimise |Z|_* + lambda |E|_1  subject to  Z + E = M
+
+    Z <- SVT(M - E + Y / eta, 1 / eta)           shrinks the singular values (eq. 7)
+    E <- shrink(M - Z + Y / eta, lambda / eta)   shrinks each entry (eq. 8, 9)
+    Y <- Y + eta (M - Z - E)                     the multiplier (eq. 10)
+    eta <- min(rho eta, eta_max)                 the penalty
+
+Algorithms 1 and 2 of Li, Sun, Zhao and Lehman (AAAI 2020) share this iteration. Their eq. 8 has
+-Y / eta, which is a misprint: the Lagrangian, eq. 5, requires the plus.
 """
 
 import numpy as np
@@ -35,11 +43,25 @@ def nuclear_norm(matrix: np.ndarray) -> float:
     return float(np.sqrt(np.linalg.eigvalsh(matrix @ matrix.conj().T).clip(0)).sum())
 
 
-class Shrinker:
+class ExactThresholding:
+    """Singular-value thresholding (eq. 7) by a full decomposition."""
+
+    def __init__(self) -> None:
+        # Those of the last result.
+        self.singular_values = np.zeros(0)
+
+    def shrink(self, matrix: np.ndarray, threshold: float, out: np.ndarray) -> None:
+        left, values, right = np.linalg.svd(matrix, full_matrices=False)
+        rank = np.count_nonzero(values > threshold)
+        self.singular_values = values[:rank] - threshold
+        np.matmul(left[:, :rank] * self.singular_values, right[:rank], out=out)
+
+
+class RandomisedThresholding:
     """Singular-value thresholding (eq. 7) of a sequence of wide matrices that change little.
 
-    While the rank is low, one power step from the last matrix's leading directions replaces the
-    decomposition of the whole matrix.
+    While the rank is low, one power step from the last matrix's leading directions, and from a few
+    random ones, replaces the decomposition of the whole matrix.
     """
 
     def __init__(self) -> None:
@@ -69,14 +91,19 @@ class Shrinker:
         self.singular_values = values[:rank] - threshold
 
 
-class Splitting:
-    """Minimise |low_rank|_* + lambda |sparse|_1 such that the two add up to `matrix`.
+class LowRankPlusSparse:
+    """The state of the iteration that splits `matrix` into `low_rank` and `sparse`.
 
     lambda is `sparsity / sqrt(longer side)`, and the penalty starts from the matrix's norm, so
     nothing depends on units. NaN cells bind nothing: the low-rank part fills them.
+
+    With `as_printed`, the multiplier starts at M / J(M) instead of zero, and every step takes a
+    full singular value decomposition.
     """
 
-    def __init__(self, matrix: np.ndarray, sparsity: float, growth: float) -> None:
+    def __init__(
+        self, matrix: np.ndarray, sparsity: float, growth: float, as_printed: bool = False
+    ) -> None:
         self.transposed = matrix.shape[0] > matrix.shape[1]
         missing = np.isnan(wide(matrix))
         self.missing = missing if missing.any() else None
@@ -85,11 +112,13 @@ class Splitting:
         self.weight = sparsity / np.sqrt(max(matrix.shape))
         self.growth = growth
         self.penalty = FIRST_PENALTY / self.norm
-        self.shrinker = Shrinker()
+        self.thresholding = ExactThresholding() if as_printed else RandomisedThresholding()
         self._low_rank = np.zeros_like(self.matrix)
         # The multiplier over the penalty, and the matrix that the next step will shrink.
         self._multiplier = np.zeros_like(self.matrix)
-        self._next = self.matrix.copy()
+        if as_printed and self.matrix.any():
+            self._multiplier += self.matrix / (_dual_norm(self.matrix, self.weight) * self.penalty)
+        self._next = self.matrix + self._multiplier
 
     @property
     def low_rank(self) -> np.ndarray:
@@ -103,32 +132,32 @@ class Splitting:
         return sparse.T if self.transposed else sparse
 
     def objective(self) -> float:
-        """The value to minimise, with all that is not low-rank counted as sparse."""
+        """Return the value to minimise, counting all that is not low-rank as sparse."""
         rest = np.abs(self.matrix - self._low_rank)
         total = rest.sum() if self.missing is None else rest.sum(where=~self.missing)
-        return float(self.shrinker.singular_values.sum() + self.weight * total)
+        return float(self.thresholding.singular_values.sum() + self.weight * total)
 
-    def step(self, anchor: np.ndarray | None = None, pull: float = 0.0) -> float:
+    def step(self, fitted: np.ndarray | None = None, coupling: float = 0.0) -> float:
         """Update both parts and the multiplier; return the constraint's relative residual.
 
-        With an `anchor`, the objective also has pull/2 |low_rank - anchor|^2 (eq. 12).
+        With a `fitted` matrix, the objective also has coupling/2 |low_rank - fitted|^2 (eq. 12).
         """
         low_rank, multiplier, work = self._low_rank, self._multiplier, self._next
-        if anchor is not None and pull:
-            work *= self.penalty / (self.penalty + pull)
-            work += pull / (self.penalty + pull) * wide(anchor)
-        self.shrinker.shrink(work, 1 / (self.penalty + pull), out=low_rank)
+        if fitted is not None and coupling:
+            work *= self.penalty / (self.penalty + coupling)
+            work += coupling / (self.penalty + coupling) * wide(fitted)
+        self.thresholding.shrink(work, 1 / (self.penalty + coupling), out=low_rank)
 
         # What shrinkage (eq. 8, 9) leaves out of the sparse part is the new multiplier (eq. 10).
         np.subtract(self.matrix, low_rank, out=work)
         work += multiplier
-        _limit(work, self.weight / self.penalty)
+        _clip_modulus(work, self.weight / self.penalty)
         if self.missing is not None:
             work[self.missing] = 0
         residual = np.subtract(work, multiplier, out=multiplier)
         size = float(np.linalg.norm(residual)) / self.norm
 
-        growth = self.growth if self.penalty * self.norm < LARGEST_PENALTY else 1.0
+        growth = min(self.growth, LARGEST_PENALTY / (self.penalty * self.norm))
         self.penalty *= growth
         work *= 1 / growth
         # matrix - sparse = low_rank + residual
@@ -138,7 +167,16 @@ class Splitting:
         return size
 
 
-def _limit(values: np.ndarray, bound: float) -> None:
+def _dual_norm(matrix: np.ndarray, weight: float) -> float:
+    """Return J(M) = max(|M|_2, max |M_ij| / lambda).
+
+    The paper does not define J. This is the usual choice of the inexact augmented Lagrangian
+    method, the least scale at which M / J(M) is feasible for the dual problem.
+    """
+    return float(max(np.linalg.norm(matrix, 2), np.abs(matrix).max() / weight))
+
+
+def _clip_modulus(values: np.ndarray, bound: float) -> None:
     """Cut each modulus down to `bound`, in place, keeping the phase."""
     if np.iscomplexobj(values):
         modulus = np.abs(values)

@@ -1,4 +1,9 @@
-"""PDE-FIND's library D(Z, Q): candidate terms evaluated cell by cell from numerical derivatives."""
+"""PDE-FIND's library: candidate terms evaluated cell by cell from numerical derivatives.
+
+    u_t = Theta xi,    Theta = [1, u, u^2, ..., u_x, u u_x, ..., u_xx, ...],
+
+with one row per cell (Rudy, Brunton, Proctor and Kutz 2017). The DLrSR paper calls it D(Z, Q).
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -59,7 +64,7 @@ def build(
     schemes = ((time, time_degree, time_width), (space, space_degree, space_width))
     samples, notes, details = [], [], []
     for run in runs:
-        sources = {variable: _Source.of(run, variable) for variable in sorted(needed, key=str)}
+        sources = {variable: _FactorInput.of(run, variable) for variable in sorted(needed, key=str)}
         axes = {
             dim: differentiator(run, dim, *schemes[axis > 0])
             for axis, dim in enumerate(dims(run))
@@ -121,29 +126,29 @@ def default_terms(run: xr.Dataset, search: Search, lhs: Variable) -> list[Term]:
 
 
 @dataclass
-class _Source:
-    """An array of a run, and the derivatives that turn it into a factor."""
+class _FactorInput:
+    """An array of a run, and the derivatives that remain to be taken to make it a factor."""
 
     values: np.ndarray
     derivative: tuple[str, ...]
 
     @staticmethod
-    def of(run: xr.Dataset, variable: Variable) -> "_Source":
+    def of(run: xr.Dataset, variable: Variable) -> "_FactorInput":
         """Start from a measured rate where there is one, to differentiate less in time."""
         time, field = dims(run)[0], run[names(run)[0]]
         if variable.name in dims(run):
-            return _Source(run[variable.name].variable.set_dims(field.sizes).values, ())
+            return _FactorInput(run[variable.name].variable.set_dims(field.sizes).values, ())
         in_space = tuple(dim for dim in variable.derivative if dim != time)
         in_time = variable.derivative.count(time)
         for measured in range(in_time, 0, -1):
             if (name := str(Variable(variable.name, (time,) * measured))) in names(run, "rate"):
-                return _Source(run[name].values, (time,) * (in_time - measured) + in_space)
-        return _Source(run[variable.name].values, variable.derivative)
+                return _FactorInput(run[name].values, (time,) * (in_time - measured) + in_space)
+        return _FactorInput(run[variable.name].values, variable.derivative)
 
 
 def _sample(
     run: xr.Dataset,
-    sources: dict[Variable, _Source],
+    sources: dict[Variable, _FactorInput],
     axes: dict[str, Differentiator],
     subsampling: Subsampling,
 ) -> tuple[Sample, list[str]]:

@@ -1,12 +1,17 @@
-"""SGTR: STRidge for coefficients that vary along an axis (Rudy, Alla, Brunton and Kutz 2019)."""
+"""SGTR: STRidge for coefficients that vary along an axis (Rudy, Alla, Brunton and Kutz 2019).
 
-from pdesift.classic.least_squares.design import Design
-from pdesift.classic.least_squares.fit import (
+    xi_g = argmin |y_g - Theta_g xi_g|^2 + ridge |xi_g|^2    at each point g of the axis
+
+A term is dropped at all points at once, if the norm of its contribution is below a threshold.
+"""
+
+from pdesift.classic.least_squares.design_matrix import DesignMatrix
+from pdesift.classic.least_squares.selection import (
     FLOOR,
     GROUP_RIDGE,
     MIN_EXPLAINED,
     PENALTY,
-    Fit,
+    SparseFit,
     best_fit,
     solve_each,
 )
@@ -31,7 +36,7 @@ def solve(
     `best_fit` judges the thresholds. Left open, `penalty` and `floor` make that the published loss.
     """
 
-    def fit(design: Design) -> Fit:
+    def fit(design: DesignMatrix) -> SparseFit:
         system = design.compress()
         rows = float(system.rows.mean())
         price, least = (

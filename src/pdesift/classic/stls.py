@@ -1,7 +1,12 @@
-"""Sequentially thresholded least squares (Brunton, Proctor and Kutz 2016): no ridge."""
+"""Sequentially thresholded least squares (Brunton, Proctor and Kutz 2016).
+
+    xi = argmin |y - Theta xi|^2    over the terms whose last coefficients passed a threshold
+
+This is STRidge without its ridge.
+"""
 
 from pdesift.classic import stridge
-from pdesift.classic.least_squares.fit import FLOOR, MIN_EXPLAINED, PENALTY
+from pdesift.classic.least_squares.selection import FLOOR, MIN_EXPLAINED, PENALTY
 from pdesift.classic.pointwise_form.pointwise_library import PointwiseLibrary
 from pdesift.core.result import Result
 

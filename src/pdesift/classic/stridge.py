@@ -1,19 +1,25 @@
-"""STRidge, the solver of PDE-FIND (Rudy, Brunton, Proctor and Kutz 2017, supplement 2.1)."""
+"""STRidge, the solver of PDE-FIND (Rudy, Brunton, Proctor and Kutz 2017, supplement 2.1).
+
+    xi = argmin |y - Theta xi|^2 + ridge |xi|^2
+
+Terms whose coefficients fall below a threshold are dropped, and the rest are fitted again, until
+none is dropped. The survivors are then refitted by plain least squares.
+"""
 
 import numpy as np
 
-from pdesift.classic.least_squares.design import Design
-from pdesift.classic.least_squares.fit import (
+from pdesift.classic.least_squares.design_matrix import DesignMatrix
+from pdesift.classic.least_squares.normal_equations import Support
+from pdesift.classic.least_squares.selection import (
     FLOOR,
     MIN_EXPLAINED,
     PENALTY,
     RIDGE,
-    Fit,
+    SparseFit,
     best_fit,
     constant_system,
     solve_each,
 )
-from pdesift.classic.least_squares.normal_equations import Support
 from pdesift.classic.least_squares.thresholding import ThresholdRidge
 from pdesift.classic.pointwise_form.pointwise_library import PointwiseLibrary
 from pdesift.core.errors import InputError
@@ -53,7 +59,7 @@ def solve(
     check_numbers(step=step)
     check_counts(steps=steps, seed=seed, least=0)
 
-    def fit(design: Design) -> Fit:
+    def fit(design: DesignMatrix) -> SparseFit:
         if threshold is None and search == "holdout":
             system = constant_system(design, "The holdout search")
             supports = [_holdout_search(design, ridge, normalize, step, steps, term_price, seed)]
@@ -67,7 +73,7 @@ def solve(
 
 
 def _holdout_search(
-    design: Design,
+    design: DesignMatrix,
     ridge: float,
     normalize: bool,
     step: float,

@@ -1,4 +1,7 @@
-"""Truncate the singular value decomposition: section 2.5 of the PDE-FIND supplement."""
+"""Truncate the singular value decomposition: section 2.5 of the PDE-FIND supplement.
+
+U = sum_k s_k a_k b_k'    is replaced by the sum of its first `rank` terms.
+"""
 
 import numpy as np
 import xarray as xr

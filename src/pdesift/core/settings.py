@@ -24,3 +24,10 @@ def check_counts(*, least: int = 1, **settings: object) -> None:
             raise InputError(
                 f"The setting `{name}` must be a whole number from {least}, not {value!r}."
             )
+
+
+def check_flags(**settings: object) -> None:
+    """Refuse any setting that is not true or false."""
+    for name, value in settings.items():
+        if not isinstance(value, bool):
+            raise InputError(f"The setting `{name}` must be true or false, not {value!r}.")

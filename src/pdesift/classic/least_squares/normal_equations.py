@@ -38,7 +38,7 @@ class NormalEquations:
         return np.linalg.solve(inverted, self.moments[:, support, None])[..., 0]
 
     def coefficients(self, support: Support, weights: np.ndarray) -> np.ndarray:
-        """Weights in the data's units."""
+        """Convert weights to the data's units."""
         return weights * self.target_norm / self.column_norms[list(support)]
 
     def residuals(self, support: Support, weights: np.ndarray) -> np.ndarray:
@@ -58,7 +58,7 @@ class NormalEquations:
         return np.sqrt((self.gram[:, support, support].real * np.abs(weights) ** 2).sum(axis=0))
 
     def standard_errors(self, support: Support) -> np.ndarray:
-        """The ordinary ones, in the data's units: they take the residuals to be independent."""
+        """Return ordinary standard errors in the data's units. They assume independent rows."""
         freedom = np.where(self.rows > len(support), self.rows - len(support), np.nan)
         variance = self.residuals(support, self.weights(support)) / freedom
         spread = np.linalg.inv(self._block(support, 0.0)).diagonal(axis1=1, axis2=2)

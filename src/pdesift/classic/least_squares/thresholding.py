@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pdesift.classic.least_squares.normal_equations import NormalEquations, Support
-from pdesift.core.errors import InputError
-from pdesift.core.settings import check_numbers
+from pdesift.core.settings import check_flags, check_numbers
 
 THRESHOLD_COUNT = 50
 # The range of the sweep, in lengths of the target.
@@ -24,8 +23,7 @@ class ThresholdRidge:
 
     def __init__(self, system: NormalEquations, ridge: float, normalize: bool = True) -> None:
         check_numbers(ridge=ridge, or_equal=True)
-        if not isinstance(normalize, bool):
-            raise InputError(f"The setting `normalize` must be true or false, not {normalize!r}.")
+        check_flags(normalize=normalize)
         self.system, self.normalize = system, normalize
         self.ridge = ridge if normalize else ridge / system.column_norms**2
         self.everything = tuple(range(system.size))
@@ -33,7 +31,7 @@ class ThresholdRidge:
         self._sizes: dict[Support, np.ndarray] = {}
 
     def support(self, threshold: float) -> Support:
-        """The terms that survive this threshold."""
+        """Return the terms that survive this threshold."""
         support = self.everything
         while support:
             sized = zip(support, self.sizes(support), strict=True)
@@ -44,7 +42,7 @@ class ThresholdRidge:
         return support
 
     def sweep(self) -> list[Support]:
-        """The survivors of many log-spaced thresholds, and of one that rises during the fit."""
+        """Return the survivors of many log-spaced thresholds, and of one that keeps rising."""
         low, high = THRESHOLD_RANGE
         if not self.normalize:
             sizes = self.sizes(self.everything)

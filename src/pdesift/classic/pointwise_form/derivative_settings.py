@@ -1,4 +1,4 @@
-"""Turn the settings of a kind of axis into a differentiator, filling in what was left open."""
+"""Make an axis's differentiator from the time or space settings, and choose those left open."""
 
 import math
 from itertools import pairwise
@@ -18,7 +18,7 @@ DEFAULT_WIDTH = {"finite_difference": 0, "gaussian": 2, "tikhonov": 2, "spectral
 # The derivative whose steadiness decides a window's width.
 TRIAL_ORDER = {"time": 1, "space": 3}
 # The search ends once the change is this many times the least so far.
-HOPELESS = 4
+STOP_RATIO = 4
 # Windows grow by this factor, up to a share of the axis on each side, and up to a number of cells.
 GROWTH = 1.15
 WIDEST_SHARE = 0.125
@@ -61,7 +61,7 @@ def differentiator(
 
 
 def _width(field: np.ndarray, axis: int, coordinate: np.ndarray, degree: int, order: int) -> int:
-    """The window at which a derivative changes least when the window grows.
+    """Return the window width at which a derivative changes least when the window grows.
 
     In narrower ones noise changes it, and in wider ones bias does: the quasi-optimality criterion.
     """
@@ -88,7 +88,7 @@ def _width(field: np.ndarray, axis: int, coordinate: np.ndarray, degree: int, or
             break
         change = np.linalg.norm((broad - narrow)[inside]) / np.linalg.norm(broad[inside])
         change /= math.log(wider / width)
-        if change > HOPELESS * least:
+        if change > STOP_RATIO * least:
             break
         if change < least:
             best, least = width, change

@@ -1,4 +1,4 @@
-"""How a pointwise library is kept in a Dataset: the factors of its terms, never their products."""
+"""The pointwise library. It holds the factors of its terms, and solvers form the products."""
 
 import json
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The matrix of one equation's candidate terms, which only ever exists a block at a time."""
+"""The matrix of one equation's candidate terms. It is built in blocks, and never held whole."""
 
 from collections.abc import Iterator, Sequence
 
@@ -16,7 +16,7 @@ BLOCK_ENTRIES = 300_000
 MAX_GRAM_ENTRIES = 100_000_000
 
 
-class Design:
+class DesignMatrix:
     """Theta and the left-hand side y, for all runs.
 
     Each run's cells form a matrix whose *lines* are times, or places if the coefficients vary in
@@ -110,14 +110,14 @@ class Design:
         terms, (lines, length) = self.plan.terms, mask.shape
         cell_count = max(BLOCK_ENTRIES // len(terms), 1024)
         height = max(cell_count // length, 1)
-        recipes = _recipes(terms)
+        factorised = _factorise(terms)
         for top in range(0, lines, height):
             for left in range(0, length, cell_count):
                 cells = (slice(top, top + height), slice(left, left + cell_count))
                 factors = {variable: f[cells] for variable, f in self.factors[run].items()}
                 columns = np.empty((len(terms), *mask[cells].shape), self.dtype)
                 with np.errstate(all="ignore"):
-                    for column, (earlier, rest) in zip(columns, recipes, strict=True):
+                    for column, (earlier, rest) in zip(columns, factorised, strict=True):
                         start = 1.0 if earlier is None else columns[earlier]
                         np.multiply(start, rest.evaluate(factors.get), out=column)
                 if not mask[cells].all():
@@ -134,16 +134,16 @@ class Design:
         return points, [np.searchsorted(points, at).clip(max=len(points) - 1) for at in positions]
 
 
-def _recipes(terms: Sequence[Term]) -> list[tuple[int | None, Term]]:
-    """Each term as an earlier one times the rest, which makes most columns a single product."""
-    recipes: list[tuple[int | None, Term]] = []
+def _factorise(terms: Sequence[Term]) -> list[tuple[int | None, Term]]:
+    """Write each term as an earlier one times the rest, so that most columns take one product."""
+    factorised: list[tuple[int | None, Term]] = []
     seen: dict[Term, int] = {}
     for index, term in enumerate(terms):
         last = term.powers[-1][0] if term.powers else None
         start = Term.from_powers([*term.powers, (last, -1)]) if last else None
-        recipes.append((seen[start], Term.of(last)) if last and start in seen else (None, term))
+        factorised.append((seen[start], Term.of(last)) if last and start in seen else (None, term))
         seen[term] = index
-    return recipes
+    return factorised
 
 
 def _usable(factors: dict[Variable, np.ndarray], plan: Candidates) -> np.ndarray:

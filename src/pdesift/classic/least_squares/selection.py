@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pdesift.classic.least_squares.design import Design
+from pdesift.classic.least_squares.design_matrix import DesignMatrix
 from pdesift.classic.least_squares.normal_equations import NormalEquations, Support
 from pdesift.classic.pointwise_form.pointwise_library import PointwiseLibrary
 from pdesift.core.errors import InputError
@@ -21,18 +21,18 @@ PENALTY = 1.0
 FLOOR = 1e-4
 MIN_EXPLAINED = 0.9
 
-# An exchange of terms must leave less than this share of the misfit.
-WORTH_EXCHANGING = 0.9
+# A swap of terms must leave less than this share of the misfit.
+SWAP_GAIN = 0.9
 # With fewer rows per coefficient, some choice of terms fits anything.
 FEWEST_ROWS = 5
-# An equation is incomplete if its misfit is this many times the whole library's, counting an
-# error of the derivatives which that library can absorb.
-FAR_WORSE = 20
+# An equation is incomplete if its misfit is this many times the whole library's. An allowance is
+# added to the latter, because many terms can also fit the error of the derivatives.
+MAX_MISFIT_RATIO = 20
 DERIVATIVE_ERROR = 1e-3
 
 
 @dataclass
-class Fit:
+class SparseFit:
     """The terms that a solver chose, and the others that it tried."""
 
     system: NormalEquations
@@ -49,7 +49,7 @@ class Fit:
 
     @property
     def explained(self) -> float:
-        """The share of the target, allowing for the one row that any coefficient can explain."""
+        """The adjusted R^2: the explained share of the target, corrected for the term count."""
         system = self.system
         free_share = 1 - len(self.support) / system.rows.mean()
         if free_share <= 0 or not system.energy.any():
@@ -59,8 +59,8 @@ class Fit:
 
 def best_fit(
     system: NormalEquations, supports: Iterable[Support], penalty: float, floor: float
-) -> Fit:
-    """The support with the least log(misfit + floor) + penalty x number of terms.
+) -> SparseFit:
+    """Choose the support with the least log(misfit + floor) + penalty x number of terms.
 
     The floor stands for the derivatives' own error, which further terms could always reduce.
     """
@@ -69,11 +69,11 @@ def best_fit(
     tried = [s for s in dict.fromkeys(tuple(sorted({*s, *system.forced})) for s in supports) if s]
     tried = tried or [min(((i,) for i in range(system.size)), key=system.misfit)]
     best = min(tried, key=lambda s: math.log(system.misfit(s) + floor) + penalty * len(s))
-    return Fit(system, best, tried)
+    return SparseFit(system, best, tried)
 
 
-def exchanged(fit: Fit) -> Fit:
-    """Exchange one term for another for as long as that lowers the misfit.
+def swap_terms(fit: SparseFit) -> SparseFit:
+    """Swap one term for another for as long as that lowers the misfit.
 
     Thresholds cannot tell nearly equal columns apart, such as u_xx and u*u_xx in kelvin.
     """
@@ -85,20 +85,20 @@ def exchanged(fit: Fit) -> Fit:
             for entering in set(range(system.size)) - set(support)
         ]
         best = min(neighbours, key=system.misfit, default=support)
-        if system.misfit(best) >= WORTH_EXCHANGING * system.misfit(support):
-            return Fit(system, support, [*fit.tried, support])
+        if system.misfit(best) >= SWAP_GAIN * system.misfit(support):
+            return SparseFit(system, support, [*fit.tried, support])
         support = best
 
 
-def constant_system(design: Design, solver: str) -> NormalEquations:
-    """The normal equations, for a solver that knows no groups."""
+def constant_system(design: DesignMatrix, solver: str) -> NormalEquations:
+    """Return the normal equations, for a solver that cannot fit varying coefficients."""
     if design.coordinate is not None:
         raise InputError(f"{solver} fits constant coefficients only: use sgtr, dlrsr or sift.")
     return design.compress()
 
 
 def solve_each(
-    library: PointwiseLibrary, fit: Callable[[Design], Fit], min_explained: float
+    library: PointwiseLibrary, fit: Callable[[DesignMatrix], SparseFit], min_explained: float
 ) -> Result:
     """Fit every equation of a library. A `min_explained` of 0 turns the verdict off."""
     check_numbers(min_explained=min_explained, or_equal=True)
@@ -108,15 +108,15 @@ def solve_each(
     converged = all(r["converged"] for d in library.diagnostics["runs"] for r in d["rpca"].values())
     history = {}
     for plan in library.plans:
-        design = Design(library, plan)
+        design = DesignMatrix(library, plan)
         found = fit(design)
         equation = _equation(design, found, library.vary)
         result.equations.append(equation)
         converged &= found.converged
         history[str(plan.lhs)] = found.history
-        if min_explained and (objection := _objection(found, min_explained)):
+        if min_explained and (reason := _rejection_reason(found, min_explained)):
             equation.fits = False
-            result.notes.append(f"The best equation for {plan.lhs} {objection}")
+            result.notes.append(f"The best equation for {plan.lhs} {reason}")
     if not converged:
         result.notes.append("An iteration stopped before it converged: raise `max_iterations`.")
     iterations = max((len(s) for entry in history.values() for s in entry.values()), default=0)
@@ -125,8 +125,8 @@ def solve_each(
     return result
 
 
-def _objection(fit: Fit, min_explained: float) -> str | None:
-    """Why the data does not support this fit, if it plainly does not."""
+def _rejection_reason(fit: SparseFit, min_explained: float) -> str | None:
+    """Return why the data does not support this fit, or None if nothing is plainly wrong."""
     system, rows = fit.system, fit.system.rows.mean()
     if rows < FEWEST_ROWS * len(fit.support):
         return (
@@ -140,14 +140,14 @@ def _objection(fit: Fit, min_explained: float) -> str | None:
             "the method sift."
         )
     least = system.misfit(tuple(range(system.size))) + DERIVATIVE_ERROR
-    if rows >= FEWEST_ROWS * system.size and system.misfit(fit.support) > FAR_WORSE * least:
+    if rows >= FEWEST_ROWS * system.size and system.misfit(fit.support) > MAX_MISFIT_RATIO * least:
         return (
             "leaves out much that further terms explain: lower `penalty`, or try the method sift."
         )
     return None
 
 
-def _equation(design: Design, fit: Fit, vary: str | None) -> Equation:
+def _equation(design: DesignMatrix, fit: SparseFit, vary: str | None) -> Equation:
     system, support = fit.system, fit.support
     terms = [design.plan.terms[index] for index in support]
 
