@@ -1,8 +1,13 @@
 """Rebuild the papers' results, or analyse your own files. docs/workflow.md lists the targets."""
 
-from pathlib import Path
+import os
 
-ROOT = Path(workflow.basedir)
+from workflow.lib.planning.config_checks import check_config
+from workflow.lib.planning.digest import script_digest
+from workflow.lib.planning.experiment import Experiment
+from workflow.lib.planning.paper_jobs import PaperJobs
+from workflow.lib.planning.params import in_order
+from workflow.lib.planning.paths import PUBLISHED, ROOT
 
 
 configfile: ROOT / "config.yaml"
@@ -12,29 +17,19 @@ configfile: ROOT / "workflow" / "supplement.yaml"
 report: "workflow/report.rst"
 
 
-include: "workflow/rules/digest.smk"
-include: "workflow/rules/common.smk"
-include: "workflow/rules/dataset_files.smk"
-include: "workflow/rules/checks.smk"
+check_config(config)
+experiment = Experiment(config)
+paper = PaperJobs(experiment)
 
-
-check_config()
-
-
-include: "workflow/rules/paper_files.smk"
-
-
-onstart:
-    # Snakemake's limit on submissions sets a timer that renews itself, for every finished job. Over
-    # hundreds of local jobs that costs half as much CPU as they do, and no option turns it off.
-    if workflow.local_exec:
-        workflow.scheduler.job_rate_limiter = None
+ENV = str(ROOT / "envs" / "pdesift.yaml")
+# That file installs this checkout, wherever the working folder is.
+os.environ.update(PDESIFT_ROOT=str(ROOT))
 
 
 rule all:
     """The tables and figures of the DLrSR paper."""
     input:
-        paper_outputs(),
+        paper.outputs(),
 
 
 include: "workflow/rules/stages.smk"
@@ -42,7 +37,5 @@ include: "workflow/rules/paper.smk"
 include: "workflow/rules/breakdown.smk"
 include: "workflow/rules/generality.smk"
 include: "workflow/rules/datasets.smk"
-include: "workflow/rules/supplement_files.smk"
 include: "workflow/rules/supplement.smk"
-include: "workflow/rules/benchmark_files.smk"
 include: "workflow/rules/benchmarks.smk"

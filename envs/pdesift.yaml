@@ -1,10 +1,12 @@
-# For `snakemake --sdm conda`. The dependencies are listed once, in pyproject.toml.
-# Snakemake builds this in .snakemake/conda/, two folders below the project.
+# For `snakemake --sdm conda`. The package's dependencies are listed once, in pyproject.toml.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
-  - python>=3.11
+  - python=3.11
   - pip
   - pip:
-      - -e ../..
+      # The Snakefile sets this variable, and pip expands it.
+      - -e "${PDESIFT_ROOT}"
+      # What the jobs need of the extra `workflow`. They use the Snakemake that starts them.
+      - pyyaml>=6.0.1
+      - seaborn>=0.13.2

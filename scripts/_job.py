@@ -5,20 +5,21 @@ exit. That is a third of a short job's time.
 """
 
 import gc
-import resource
 import sys
 import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 gc.disable()
 
 
 @contextmanager
-def job(snakemake):
+def job(snakemake: Any) -> Iterator[Callable[[], float]]:
     """Send messages and errors to the job's log. Yields a clock of CPU seconds, without imports."""
-    sys.stderr = Path(snakemake.log[0]).open("w", buffering=1)  # noqa: SIM115
+    sys.stderr = Path(snakemake.log[0]).open("w", buffering=1, encoding="utf-8")  # noqa: SIM115
     from pdesift.core.errors import InputError
 
     for module in snakemake.params.get("stage", {}).get("plugins", ()):
@@ -30,8 +31,16 @@ def job(snakemake):
         yield lambda: time.process_time() - start
     except InputError as error:
         sys.exit(str(error))
-    # What a cluster profile has to allow for. The unit is bytes on macOS and kilobytes elsewhere.
+    print(f"Rule {snakemake.rule} took {_cost()}.", file=sys.stderr)
+
+
+def _cost() -> str:
+    """What a cluster profile has to allow for."""
+    seconds = f"{time.process_time():.2f} s of CPU"
+    if sys.platform == "win32":  # It has no module `resource`.
+        return seconds
+    import resource
+
+    # The unit is bytes on macOS and kilobytes elsewhere.
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
-    cost = f"{time.process_time():.2f} s of CPU and {megabytes:.0f} MB"
-    print(f"Rule {snakemake.rule} took {cost}.", file=sys.stderr)
+    return f"{seconds} and {peak / (1e6 if sys.platform == 'darwin' else 1e3):.0f} MB"

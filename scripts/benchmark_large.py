@@ -8,7 +8,7 @@ from _job import job
 
 from pdesift.core.storage import read
 from workflow.lib.benchmarks.large import beyond_memory, in_memory, two_fields
-from workflow.lib.studies.scores import write_table
+from workflow.lib.csv_files import write_table
 
 case, options, output = snakemake.wildcards.case, snakemake.params.options, snakemake.output[0]
 # Beside the output: the system's temporary folder may itself be in memory.

@@ -5,7 +5,7 @@ from _job import job
 
 from pdesift.core.storage import read
 from workflow.lib.benchmarks.peers import compare
-from workflow.lib.studies.scores import write_table
+from workflow.lib.csv_files import write_table
 
 with job(snakemake):
     runs = {model: read(path) for model, path in snakemake.input.items()}

@@ -8,7 +8,7 @@ import pandas as pd
 from _job import job
 
 from workflow.lib.benchmarks.scaling import through_api, through_command_line, through_workflow
-from workflow.lib.studies.scores import write_table
+from workflow.lib.csv_files import write_table
 
 params = snakemake.params
 with job(snakemake), TemporaryDirectory() as work:

@@ -7,7 +7,7 @@ import pandas as pd
 from _job import job
 
 from workflow.lib.benchmarks.scaling import start_up
-from workflow.lib.studies.scores import write_table
+from workflow.lib.csv_files import write_table
 
 with job(snakemake), TemporaryDirectory() as work:
     rows = start_up(Path(snakemake.input[0]), Path(snakemake.params.snakefile), Path(work))

@@ -3,11 +3,11 @@
 from dataclasses import asdict
 
 from _job import job
-from _runs import read_runs
 
 from pdesift.core.search import Search
 from pdesift.core.storage import read, record, recorded, write
 from pdesift.stages import STAGES, build_library
+from workflow.lib.run_files import read_runs
 from workflow.lib.studies.rates import split_rate_outliers, with_corrupted_rates
 
 with job(snakemake) as clock:

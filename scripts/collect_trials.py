@@ -2,7 +2,7 @@
 
 from _job import job
 
-from workflow.lib.studies.scores import write_table
+from workflow.lib.csv_files import write_table
 from workflow.lib.studies.supplement.records import read_records
 
 with job(snakemake):

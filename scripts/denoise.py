@@ -1,10 +1,10 @@
 """Clean each run."""
 
 from _job import job
-from _runs import read_runs, write_runs
 
 from pdesift.core.storage import record
 from pdesift.stages import STAGES, denoise
+from workflow.lib.run_files import read_runs, write_runs
 
 with job(snakemake) as clock:
     options = STAGES["denoise"].settings(snakemake.params.stage["options"])

@@ -1,13 +1,12 @@
 """Collect the breakdown study's scores and draw its figure."""
 
 from _job import job
-from pandas import concat, read_csv
 
 from pdesift.report.style import save
-from workflow.lib.figures.breakdown import breakdown_figure
-from workflow.lib.studies.scores import write_table
+from workflow.lib.csv_files import read_tables, write_table
+from workflow.lib.figures.breakdown_curves import breakdown_figure
 
 with job(snakemake):
-    scores = concat(map(read_csv, snakemake.input), ignore_index=True)
+    scores = read_tables(snakemake.input)
     write_table(scores, snakemake.output.scores)
     save(breakdown_figure(scores, snakemake.params.sweeps), snakemake.output.figure)

@@ -1,11 +1,11 @@
 """Turn a user's files into tidy runs."""
 
 from _job import job
-from _runs import write_runs
 
 from pdesift.core.storage import record
 from pdesift.reading.files import read
 from pdesift.reading.to_runs import as_runs
+from workflow.lib.run_files import write_runs
 
 with job(snakemake):
     files, options = list(snakemake.input), snakemake.params.options

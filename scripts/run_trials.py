@@ -4,8 +4,8 @@ from _job import job
 
 from pdesift.core.storage import read
 from pdesift.models.definition import load_model
+from workflow.lib.studies.supplement.example_trials import run_trials
 from workflow.lib.studies.supplement.records import write_records
-from workflow.lib.studies.supplement.trials import run_trials
 
 with job(snakemake):
     stage = snakemake.params.stage

@@ -3,7 +3,8 @@
 from _job import job
 
 from pdesift.models.definition import load_model
-from workflow.lib.studies.scores import score_table, write_table
+from workflow.lib.csv_files import write_table
+from workflow.lib.studies.score_table import score_table
 
 with job(snakemake):
     models = {name: load_model(name, **own) for name, own in snakemake.params.simulation.items()}

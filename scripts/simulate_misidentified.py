@@ -1,11 +1,11 @@
 """Simulate the equations that were found with an incomplete library."""
 
 from _job import job
-from _published import read_published
 
 from pdesift.core.storage import write
 from pdesift.models.definition import load_model
 from workflow.lib.studies.supplement.misidentified import simulate_misidentified
+from workflow.lib.studies.supplement.published import read_published
 from workflow.lib.studies.supplement.records import read_records
 
 with job(snakemake):

@@ -5,8 +5,9 @@ from _job import job
 from pdesift.core.search import Search
 from pdesift.core.storage import read
 from pdesift.models.definition import load_model
+from pdesift.pipeline import Pipeline
+from workflow.lib.csv_files import write_table
 from workflow.lib.studies.breakdown import breakdown
-from workflow.lib.studies.scores import write_table
 
 with job(snakemake):
     params, wildcards = snakemake.params, snakemake.wildcards
@@ -15,8 +16,7 @@ with job(snakemake):
         load_model(wildcards.model, **params.simulation),
         params.sweeps,
         seed=int(wildcards.seed),
-        method=wildcards.method,
-        search=Search(**params.recipe.pop("search")),
-        settings=params.recipe,
+        pipeline=Pipeline(wildcards.method, params.analysis["settings"]),
+        search=Search(**params.analysis["search"]),
     )
     write_table(table.assign(**wildcards), snakemake.output[0])

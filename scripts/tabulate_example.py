@@ -1,10 +1,10 @@
 """Write one of Tables S2 to S8."""
 
 from _job import job
-from _published import read_published
 
 from pdesift.core.storage import write_text
 from pdesift.models.definition import load_model
+from workflow.lib.studies.supplement.published import read_published
 from workflow.lib.studies.supplement.records import read_records
 from workflow.lib.tables.supplement.examples import coefficient_table
 

@@ -4,7 +4,7 @@ from _job import job
 from pandas import read_csv
 
 from pdesift.core.storage import write_text
-from workflow.lib.tables.paper import paper_table
+from workflow.lib.tables.paper_tables import paper_table
 
 with job(snakemake):
     scores = read_csv(snakemake.input.scores)

@@ -1,10 +1,10 @@
 """Write the table of one of the supplement's studies."""
 
 from _job import job
-from _published import read_published
 
 from pdesift.core.storage import write_text
 from pdesift.models.definition import load_model
+from workflow.lib.studies.supplement.published import read_published
 from workflow.lib.studies.supplement.records import read_records
 from workflow.lib.tables.supplement.pages import study_page
 

@@ -4,8 +4,8 @@ from _job import job
 from pandas import DataFrame
 
 from pdesift.models.definition import load_model
+from workflow.lib.csv_files import write_table
 from workflow.lib.studies.generality import trials
-from workflow.lib.studies.scores import write_table
 
 with job(snakemake):
     model, params = snakemake.wildcards.model, snakemake.params

@@ -8,10 +8,10 @@ import pdesift
 from pdesift.core.search import Search
 from pdesift.dynamics.simulation.simulate import simulate
 from pdesift.models.definition import load_model
+from pdesift.pipeline import Pipeline
 from pdesift.reading.to_runs import as_runs
 from workflow.lib.scoring import score
 from workflow.lib.studies.generality import damage, trials
-from workflow.lib.studies.trials import run_trial
 
 FILES = {
     "burgers": {"u_t": {"u*u_x": -1, "u_xx": 0.1}},
@@ -47,8 +47,9 @@ def runs():
     ids=str,
 )
 def test_seven_files_and_five_seeds(runs, options, most):
+    sift = Pipeline("sift")
     scores = [
-        score(run_trial(damage(runs[name], seed=seed, **options), Search(lhs=lhs), "sift"), table)
+        score(sift.run([damage(runs[name], seed=seed, **options)], Search(lhs=lhs))[0], table)
         for name, table in FILES.items()
         for lhs in table
         for seed in range(5 if options else 1)

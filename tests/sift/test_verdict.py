@@ -9,9 +9,15 @@ from support.fields import BURGERS, T, X, burgers, coefficients, field, with_noi
 
 import pdesift
 from pdesift.core.search import Search
-from workflow.lib.studies.trials import run_trial
+from pdesift.pipeline import Pipeline
 
 SMALL = field(burgers, T[::2], X[::2])
+
+
+def sift(data, **search):
+    """Without the search for other kinds of equation that `discover` adds."""
+    pipeline = Pipeline("sift")
+    return pipeline.solve(pipeline.clean([data.to_dataset()]), Search(**search))
 
 
 def noise(width, seed=0):
@@ -22,7 +28,7 @@ def noise(width, seed=0):
 @pytest.mark.parametrize("lhs", ["u_t", "u_tt"])
 @pytest.mark.parametrize("width", [0, 1, 4, 10, (0, 5), (5, 0)], ids=str)
 def test_noise_has_no_equation(width, lhs):
-    result = run_trial(noise(width).to_dataset(), Search(lhs=lhs), "sift")
+    result = sift(noise(width), lhs=lhs)
     assert result.status == "no_equation"
     assert result.equations[0].coefficients
 
@@ -42,7 +48,7 @@ def test_one_soliton_is_advection_and_kdv_fits_too(level):
 
 @pytest.mark.parametrize("level", [0, 0.02])
 def test_a_missing_term_is_not_papered_over(level):
-    result = run_trial(with_noise(field(burgers), level).to_dataset(), Search(order=1), "sift")
+    result = sift(with_noise(field(burgers), level), order=1)
     assert result.status == "no_equation"
     assert any("may lack a term" in note for note in result.notes)
 
@@ -101,7 +107,7 @@ def test_a_term_that_is_undefined_is_refused():
 @pytest.mark.parametrize("seed", range(3))
 def test_with_half_the_cells_wrong_it_is_right_or_says_so(seed):
     data = with_outliers(field(burgers), size=10, share=0.5, seed=seed)
-    result = run_trial(data.to_dataset(), Search(), "sift")
+    result = sift(data)
     assert result.status == "no_equation" or set(coefficients(result.equations[0])) == set(BURGERS)
 
 

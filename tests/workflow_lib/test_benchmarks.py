@@ -16,7 +16,7 @@ from pdesift.reading.to_runs import as_runs
 from workflow.lib.benchmarks import large, meters, peers, scaling
 from workflow.lib.benchmarks.fields import WRITERS
 from workflow.lib.scoring import score
-from workflow.lib.tables.benchmarks import page
+from workflow.lib.tables.benchmark_page import page
 
 ALLOCATE = (sys.executable, "-c", "print(len(b'x' * 200_000_000))")
 

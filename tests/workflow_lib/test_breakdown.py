@@ -1,7 +1,8 @@
 from pdesift.core.search import Search
 from pdesift.dynamics.simulation.simulate import simulate
 from pdesift.models.definition import load_model
-from workflow.lib.figures.breakdown import breakdown_figure
+from pdesift.pipeline import Pipeline
+from workflow.lib.figures.breakdown_curves import breakdown_figure
 from workflow.lib.studies.breakdown import breakdown
 
 SWEEPS = {
@@ -13,7 +14,7 @@ SWEEPS = {
 def test_a_method_without_a_cleaner_breaks_down_and_the_figure_shows_it():
     model = load_model("burgers", integrator="etdrk4")
     scores = breakdown(
-        simulate(model), model, SWEEPS, seed=0, method="str", search=Search(), settings={}
+        simulate(model), model, SWEEPS, seed=0, pipeline=Pipeline("str"), search=Search()
     )
     assert list(scores.right_terms) == [True, False, True, False]
 

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from workflow.lib.tables.paper import paper_table
+from workflow.lib.tables.paper_tables import paper_table
 
 KEY = {"model": "kdv", "method": "dlrsr", "scenario": "u"}
 PUBLISHED = pd.DataFrame([KEY | {"error_percent": 9.161, "error_std_percent": 5.583}])

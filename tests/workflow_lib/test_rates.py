@@ -7,6 +7,7 @@ from pdesift.core.runs import names
 from pdesift.core.search import Search
 from pdesift.dynamics.simulation.corruption import corrupt
 from pdesift.dynamics.simulation.simulate import simulate
+from pdesift.pipeline import Pipeline
 from pdesift.stages import denoise
 from workflow.lib.studies.rates import split_rate_outliers, with_corrupted_rates
 from workflow.lib.studies.trials import run_trial
@@ -32,6 +33,8 @@ def test_no_method_sidesteps_the_stored_set(burgers, method):
     # A set that no cleaner can tell from the signal must show in the equation.
     corrupted = corrupt(burgers, seed=0, rate_outliers=1)
     corrupted.u_t_outliers.values[:] = 0.5 * burgers.u.values
-    (equation,) = run_trial(corrupted, Search(terms=["u", "u*u_x", "u_xx"]), method).equations
+    (equation,) = run_trial(
+        Pipeline(method), corrupted, Search(terms=["u", "u*u_x", "u_xx"])
+    ).equations
     coefficients = {str(term): c for term, c in equation.coefficients.items()}
     assert coefficients == pytest.approx({"u": 0.5, "u*u_x": -1, "u_xx": 0.1}, rel=0.01)

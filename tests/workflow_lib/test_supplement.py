@@ -13,10 +13,10 @@ from pdesift.dynamics.simulation.random_walk import random_walk
 from pdesift.dynamics.simulation.simulate import simulate
 from pdesift.models.definition import load_model
 from workflow.lib.figures import random_walks, solutions, supplement_errors
+from workflow.lib.planning.supplement_trials import plan_trials
+from workflow.lib.studies.supplement.example_trials import run_trials
 from workflow.lib.studies.supplement.misidentified import simulate_misidentified
-from workflow.lib.studies.supplement.plan import plan_trials
 from workflow.lib.studies.supplement.records import read_records, write_records
-from workflow.lib.studies.supplement.trials import run_trials
 from workflow.lib.studies.supplement.walks import first_histograms, run_walks
 from workflow.lib.tables.supplement.examples import coefficient_table
 from workflow.lib.tables.supplement.pages import STUDY_TABLES, study_page

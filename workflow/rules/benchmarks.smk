@@ -1,5 +1,16 @@
 """Time and memory. Run these with `--cores 1` on an idle machine; see docs/benchmarks.md."""
 
+from workflow.lib.planning.benchmark_jobs import (
+    LARGE_CASES,
+    ROUTES,
+    benchmark_digest,
+    benchmark_methods,
+    benchmark_tables,
+)
+from workflow.lib.planning.experiment import integrator_module
+
+BENCHMARKS = config["benchmarks"]
+
 
 wildcard_constraints:
     route="|".join(ROUTES),
@@ -9,7 +20,7 @@ wildcard_constraints:
 rule benchmarks:
     """pdesift beside PySINDy, every method and reader at three sizes, and start-up times."""
     input:
-        **benchmark_tables("peers", *ROUTES, "start_up"),
+        **benchmark_tables(BENCHMARKS, "peers", *ROUTES, "start_up"),
     output:
         "figures/benchmarks.md",
     log:
@@ -24,7 +35,7 @@ rule benchmarks:
 
 use rule benchmarks as tabulate_benchmark with:
     input:
-        unpack(lambda w: benchmark_tables(w.part)),
+        unpack(lambda w: benchmark_tables(BENCHMARKS, w.part)),
     output:
         "figures/benchmarks/{part}.md",
     log:
@@ -65,7 +76,7 @@ rule benchmark_inputs:
     params:
         fields=BENCHMARKS["fields"],
         points=lambda w: in_order(BENCHMARKS["sizes"][w.size]),
-        code=lambda w: script_digest("benchmark_inputs", "pdesift.dynamics.simulation.etdrk4"),
+        code=lambda w: script_digest("benchmark_inputs", integrator_module("etdrk4")),
     script:
         "../../scripts/benchmark_inputs.py"
 
@@ -81,7 +92,7 @@ rule benchmark_route:
         ENV
     params:
         fields=BENCHMARKS["fields"],
-        methods=benchmark_methods(),
+        methods=benchmark_methods(BENCHMARKS),
         cells=lambda w: BENCHMARKS["sizes"][w.size]["t"] * BENCHMARKS["sizes"][w.size]["x"],
         snakefile=str(ROOT / "Snakefile"),
         code=lambda w: benchmark_digest("benchmark_route"),

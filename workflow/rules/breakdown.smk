@@ -38,8 +38,10 @@ rule sweep_corruption:
         ENV
     params:
         sweeps=in_order(config["breakdown"]["sweeps"]),
-        simulation=lambda w: simulation_options(w.model),
-        recipe=lambda w: recipe(w.model, "u", w.method)._asdict(),
-        code=lambda w: script_digest("sweep_corruption", *recipe(w.model, "u", w.method).plugins),
+        simulation=lambda w: experiment.simulation(w.model),
+        analysis=lambda w: experiment.analysis(w.model, "u", w.method).arguments(),
+        code=lambda w: script_digest(
+            "sweep_corruption", *experiment.analysis(w.model, "u", w.method).plugins()
+        ),
     script:
         "../../scripts/sweep_corruption.py"

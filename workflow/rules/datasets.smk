@@ -1,5 +1,9 @@
 """Users' own files, through the same stages as the paper's models."""
 
+from workflow.lib.planning.dataset_jobs import DatasetJobs, cleaned_folder
+
+datasets = DatasetJobs(config["datasets"])
+
 
 wildcard_constraints:
     dataset=r"[\w-]+",
@@ -8,12 +12,12 @@ wildcard_constraints:
 rule datasets:
     """A result and a report for each entry of `datasets:` and each of its methods."""
     input:
-        dataset_reports(),
+        datasets.outputs(),
 
 
 rule read_dataset:
     input:
-        lambda w: dataset_sources(w.dataset),
+        lambda w: datasets.sources(w.dataset),
     output:
         directory("data/datasets/{dataset}/runs"),
     log:
@@ -21,7 +25,7 @@ rule read_dataset:
     conda:
         ENV
     params:
-        options=lambda w: reading_options(w.dataset),
+        options=lambda w: datasets.reading(w.dataset),
         code=script_digest("read_dataset"),
     script:
         "../../scripts/read_dataset.py"
@@ -35,36 +39,36 @@ use rule denoise as denoise_dataset with:
     log:
         "logs/datasets/{dataset}/denoise/{name}.log",
     params:
-        stage=lambda w: stage_job("denoise", named_dataset_recipe(w)),
+        stage=lambda w: datasets.analysis_named(w.dataset, w.name).denoise_job(),
 
 
 use rule build_library as build_dataset_library with:
     input:
-        runs=lambda w: cleaned_dataset_runs(w.dataset, named_dataset_recipe(w)),
+        runs=lambda w: cleaned_folder(w.dataset, datasets.analysis_named(w.dataset, w.name)),
     output:
         "data/datasets/{dataset}/libraries/{name}.nc",
     log:
         "logs/datasets/{dataset}/build_library/{name}.log",
     params:
-        stage=lambda w: stage_job("library", named_dataset_recipe(w)),
+        stage=lambda w: datasets.analysis_named(w.dataset, w.name).library_job(),
 
 
 use rule regress as regress_dataset with:
     input:
-        dataset_library,
+        lambda w: datasets.library_file(w.dataset, w.method),
     output:
         "data/datasets/{dataset}/fits/{method}.json",
     log:
         "logs/datasets/{dataset}/regress/{method}.log",
     params:
-        stage=lambda w: stage_job("regress", dataset_recipe(w.dataset, w.method)),
+        stage=lambda w: datasets.analysis(w.dataset, w.method).regress_job(),
 
 
 rule report_dataset:
     input:
         result="data/datasets/{dataset}/fits/{method}.json",
         runs="data/datasets/{dataset}/runs",
-        cleaned=lambda w: cleaned_dataset_runs(w.dataset, dataset_recipe(w.dataset, w.method)),
+        cleaned=lambda w: cleaned_folder(w.dataset, datasets.analysis(w.dataset, w.method)),
     output:
         page=report("data/datasets/{dataset}/{method}.html", category="Datasets"),
         result="data/datasets/{dataset}/{method}.json",
@@ -73,7 +77,9 @@ rule report_dataset:
     conda:
         ENV
     params:
-        recipe=lambda w: dataset_recipe(w.dataset, w.method)._asdict(),
-        code=lambda w: script_digest("report_dataset", *dataset_recipe(w.dataset, w.method).plugins),
+        analysis=lambda w: datasets.analysis(w.dataset, w.method).arguments(),
+        code=lambda w: script_digest(
+            "report_dataset", *datasets.analysis(w.dataset, w.method).plugins()
+        ),
     script:
         "../../scripts/report_dataset.py"

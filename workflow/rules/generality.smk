@@ -1,5 +1,8 @@
 """sift on further equations with random starts. A job runs one model's trials in memory."""
 
+from workflow.lib.planning.analysis import method_modules
+from workflow.lib.planning.experiment import simulation_modules
+
 
 rule generality:
     """How often sift is right, by kind of damage and by model."""
@@ -28,6 +31,8 @@ rule try_damages:
     params:
         seeds=config["generality"]["seeds"],
         damages=config["generality"]["damages"],
-        code=lambda w: script_digest("try_damages", *model_modules(w.model), *method_modules("sift")),
+        code=lambda w: script_digest(
+            "try_damages", *simulation_modules(w.model, {}), *method_modules("sift")
+        ),
     script:
         "../../scripts/try_damages.py"

@@ -1,10 +1,13 @@
 """The tables and figures of the DLrSR paper."""
 
+from workflow.lib.planning.experiment import model_module, model_title
+from workflow.lib.planning.paper_jobs import COEFFICIENT_MODELS
+
 
 rule tabulate_scores:
     input:
         scores="data/scores.csv",
-        published=ROOT / "workflow" / "published" / "dlrsr.csv",
+        published=PUBLISHED / "dlrsr.csv",
     output:
         report("figures/table{table,[12]}.md", category="DLrSR paper"),
     log:
@@ -12,7 +15,7 @@ rule tabulate_scores:
     conda:
         ENV
     params:
-        titles=lambda w: {model: title(model) for model in table_models(w.table)},
+        titles=lambda w: paper.table_titles(w.table),
         code=script_digest("tabulate_scores"),
     script:
         "../../scripts/tabulate_scores.py"
@@ -20,7 +23,7 @@ rule tabulate_scores:
 
 rule plot_low_rank:
     input:
-        expand("data/simulated/{model}.nc", model=LOW_RANK_MODELS),
+        expand("data/simulated/{model}.nc", model=paper.low_rank_models),
     output:
         "figures/figure1.pdf",
         report("figures/figure1.png", category="DLrSR paper"),
@@ -29,7 +32,7 @@ rule plot_low_rank:
     conda:
         ENV
     params:
-        titles=[title(model) for model in LOW_RANK_MODELS],
+        titles=[model_title(model) for model in paper.low_rank_models],
         code=script_digest("plot_low_rank"),
     script:
         "../../scripts/plot_low_rank.py"
@@ -37,7 +40,7 @@ rule plot_low_rank:
 
 rule plot_steps:
     input:
-        unpack(steps_inputs),
+        unpack(lambda _: paper.steps_inputs()),
     output:
         "figures/figure2.pdf",
         report("figures/figure2.png", category="DLrSR paper"),
@@ -46,7 +49,7 @@ rule plot_steps:
     conda:
         ENV
     params:
-        options=steps_options,
+        options=lambda _: paper.steps_options(),
         code=script_digest("plot_steps"),
     script:
         "../../scripts/plot_steps.py"
@@ -54,7 +57,7 @@ rule plot_steps:
 
 rule plot_convergence:
     input:
-        **{s: result_file("burgers", s, "dlrsr", SHOWN_SEED) for s in config["scenarios"]},
+        **paper.convergence_inputs(),
     output:
         "figures/figure3.pdf",
         report("figures/figure3.png", category="DLrSR paper"),
@@ -70,7 +73,7 @@ rule plot_convergence:
 
 rule plot_coefficients:
     input:
-        coefficient_results,
+        lambda w: paper.coefficient_inputs(w.figure),
     output:
         "figures/figure{figure,[456]}.pdf",
         report("figures/figure{figure,[456]}.png", category="DLrSR paper"),
@@ -80,8 +83,8 @@ rule plot_coefficients:
         ENV
     params:
         model=lambda w: COEFFICIENT_MODELS[w.figure],
-        simulation=lambda w: simulation_options(COEFFICIENT_MODELS[w.figure]),
-        scenario=SHOWN_SCENARIO,
-        code=script_digest("plot_coefficients"),
+        simulation=lambda w: experiment.simulation(COEFFICIENT_MODELS[w.figure]),
+        scenario=paper.scenario,
+        code=lambda w: script_digest("plot_coefficients", model_module(COEFFICIENT_MODELS[w.figure])),
     script:
         "../../scripts/plot_coefficients.py"

@@ -1,5 +1,7 @@
 """One rule per stage, over models, scenarios, seeds and methods."""
 
+from workflow.lib.planning.experiment import model_module, observed_file, simulation_modules
+
 
 wildcard_constraints:
     model=r"\w+",
@@ -17,8 +19,10 @@ rule simulate:
     conda:
         ENV
     params:
-        options=lambda w: simulation_options(w.model),
-        code=lambda w: script_digest("simulate", *model_modules(w.model)),
+        options=lambda w: experiment.simulation(w.model),
+        code=lambda w: script_digest(
+            "simulate", *simulation_modules(w.model, experiment.simulation(w.model))
+        ),
     script:
         "../../scripts/simulate.py"
 
@@ -33,7 +37,7 @@ rule corrupt:
     conda:
         ENV
     params:
-        options=lambda w: corruption_options(w.model, w.scenario),
+        options=lambda w: experiment.corruption(w.model, w.scenario),
         code=script_digest("corrupt"),
     script:
         "../../scripts/corrupt.py"
@@ -49,14 +53,14 @@ rule denoise:
     conda:
         ENV
     params:
-        stage=lambda w: stage_job("denoise", named_recipe(w.model, w.name)),
+        stage=lambda w: experiment.analysis_named(w.model, w.name).denoise_job(),
     script:
         "../../scripts/denoise.py"
 
 
 rule build_library:
     input:
-        unpack(library_inputs),
+        unpack(lambda w: experiment.library_inputs(w.model, w.scenario, w.draw, w.name)),
     output:
         "data/libraries/{model}/{scenario,clean|u|u_ut}/{draw}/{name}.nc",
     log:
@@ -64,14 +68,14 @@ rule build_library:
     conda:
         ENV
     params:
-        stage=library_job,
+        stage=lambda w: experiment.analysis_named(w.model, w.name).library_job(w.scenario == "u_ut"),
     script:
         "../../scripts/build_library.py"
 
 
 rule regress:
     input:
-        lambda w: library_file(w.model, w.scenario, w.draw, w.method),
+        lambda w: experiment.library_file(w.model, w.scenario, w.draw, w.method),
     output:
         "data/results/{model}/{scenario,clean|u|u_ut}/{draw}/{method}.json",
     log:
@@ -79,14 +83,14 @@ rule regress:
     conda:
         ENV
     params:
-        stage=lambda w: stage_job("regress", recipe(w.model, w.scenario, w.method)),
+        stage=lambda w: experiment.analysis(w.model, w.scenario, w.method).regress_job(),
     script:
         "../../scripts/regress.py"
 
 
 rule score:
     input:
-        sorted({trial["result"] for trial in trials()}),
+        sorted({trial["result"] for trial in experiment.trials()}),
     output:
         report("data/scores.csv", category="DLrSR paper"),
     log:
@@ -94,8 +98,8 @@ rule score:
     conda:
         ENV
     params:
-        trials=trials(),
-        simulation={model: simulation_options(model) for model in config["models"]},
-        code=script_digest("score", *(f"pdesift.models.{model}" for model in config["models"])),
+        trials=experiment.trials(),
+        simulation={model: experiment.simulation(model) for model in config["models"]},
+        code=script_digest("score", *map(model_module, config["models"])),
     script:
         "../../scripts/score.py"

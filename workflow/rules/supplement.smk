@@ -1,11 +1,28 @@
 """The PDE-FIND supplement. A job runs all its trials in memory: most take under a second, and the
 corrupted copies of the two-dimensional systems would fill the disk."""
 
+from workflow.lib.planning.analysis import method_modules
+from workflow.lib.planning.experiment import integrator_module, model_module, simulation_modules
+from workflow.lib.planning.supplement_jobs import (
+    EXAMPLES,
+    MISIDENTIFIED,
+    WALKS,
+    SupplementJobs,
+    page_study,
+)
+
+SUPPLEMENT = config["supplement"]
+supplement = SupplementJobs(experiment)
+supplement_figure = lambda name: [
+    f"figures/supplement/{name}.pdf",
+    report(f"figures/supplement/{name}.png", category="PDE-FIND supplement"),
+]
+
 
 rule supplement:
     """The tables and figures of the PDE-FIND supplement."""
     input:
-        supplement_outputs,
+        lambda _: supplement.outputs(),
 
 
 use rule simulate as simulate_example with:
@@ -14,13 +31,15 @@ use rule simulate as simulate_example with:
     log:
         "logs/supplement/simulate/{model}/{name}.log",
     params:
-        options=named_run,
-        code=lambda w: script_digest("simulate", *model_modules(w.model, named_run(w))),
+        options=lambda w: supplement.run_named(w.name),
+        code=lambda w: script_digest(
+            "simulate", *simulation_modules(w.model, supplement.run_named(w.name))
+        ),
 
 
 rule run_trials:
     input:
-        lambda w: example_files(w.example),
+        lambda w: supplement.run_files(w.example),
     output:
         "data/supplement/trials/{study}/{example}/{form}.json",
     log:
@@ -28,7 +47,7 @@ rule run_trials:
     conda:
         ENV
     params:
-        stage=trials_job,
+        stage=lambda w: supplement.trials_job(w.study, w.example, w.form),
     script:
         "../../scripts/run_trials.py"
 
@@ -44,14 +63,16 @@ rule run_walks:
         drift=lambda w: SUPPLEMENT["walks"]["drifts"][w.walk],
         steps=lambda _: SUPPLEMENT["walks"]["steps"],
         seeds=lambda _: SUPPLEMENT["walks"]["seeds"],
-        code=lambda w: script_digest("run_walks", "pdesift.classic.none", *method_modules(w.method)),
+        code=lambda w: script_digest(
+            "run_walks", "pdesift.classic.none", *method_modules(w.method)
+        ),
     script:
         "../../scripts/run_walks.py"
 
 
 rule collect_trials:
     input:
-        lambda _: [file for study in supplement_studies() for file in study_records(study)],
+        lambda _: [file for study in supplement.studies() for file in supplement.records(study)],
     output:
         report("data/supplement_scores.csv", category="PDE-FIND supplement"),
     log:
@@ -66,8 +87,8 @@ rule collect_trials:
 
 rule tabulate_study:
     input:
-        records=lambda w: study_records(table_study(w)),
-        published=SUPPLEMENT_PUBLISHED,
+        records=lambda w: supplement.records(page_study(w.page)),
+        published=PUBLISHED / "pde_find.yaml",
     output:
         report("figures/supplement/{page,table_s[19]|[a-z_]+}.md", category="PDE-FIND supplement"),
     log:
@@ -75,16 +96,16 @@ rule tabulate_study:
     conda:
         ENV
     params:
-        models=lambda w: example_models(table_study(w)),
-        code=lambda w: models_digest("tabulate_study", table_study(w)),
+        models=lambda w: supplement.models(page_study(w.page)),
+        code=lambda w: supplement.study_digest("tabulate_study", page_study(w.page)),
     script:
         "../../scripts/tabulate_study.py"
 
 
 rule tabulate_example:
     input:
-        records=lambda w: study_records("table_s1", NUMBERED_EXAMPLES[w.number]),
-        published=SUPPLEMENT_PUBLISHED,
+        records=lambda w: supplement.records("table_s1", EXAMPLES[w.number]),
+        published=PUBLISHED / "pde_find.yaml",
     output:
         report("figures/supplement/table_s{number,[2-8]}.md", category="PDE-FIND supplement"),
     log:
@@ -92,15 +113,15 @@ rule tabulate_example:
     conda:
         ENV
     params:
-        model=lambda w: example_model(NUMBERED_EXAMPLES[w.number]),
-        code=lambda _: models_digest("tabulate_example", "table_s1"),
+        model=lambda w: supplement.model(EXAMPLES[w.number]),
+        code=lambda _: supplement.study_digest("tabulate_example", "table_s1"),
     script:
         "../../scripts/tabulate_example.py"
 
 
 rule plot_solution:
     input:
-        lambda w: example_files(NUMBERED_EXAMPLES[w.number]),
+        lambda w: supplement.run_files(EXAMPLES[w.number]),
     output:
         supplement_figure("figure_s{number,[2-7]}"),
     log:
@@ -108,7 +129,7 @@ rule plot_solution:
     conda:
         ENV
     params:
-        title=lambda w: title(example_model(NUMBERED_EXAMPLES[w.number])["name"]),
+        title=lambda w: supplement.title(EXAMPLES[w.number]),
         code=lambda _: script_digest("plot_solution"),
     script:
         "../../scripts/plot_solution.py"
@@ -116,7 +137,7 @@ rule plot_solution:
 
 rule plot_wake:
     input:
-        lambda _: example_files("navier_stokes"),
+        lambda _: supplement.run_files("navier_stokes"),
     output:
         supplement_figure("figure_s8"),
     log:
@@ -132,13 +153,13 @@ rule plot_wake:
 
 rule plot_walks:
     output:
-        **{f"s{number}": supplement_figure(f"figure_s{number}") for number in (9, *WALK_FIGURES)},
+        **{f"s{number}": supplement_figure(f"figure_s{number}") for number in (9, *WALKS)},
     log:
         "logs/supplement/figures/walks.log",
     conda:
         ENV
     params:
-        drifts=lambda _: {n: SUPPLEMENT["walks"]["drifts"][w] for n, w in WALK_FIGURES.items()},
+        drifts=lambda _: {n: SUPPLEMENT["walks"]["drifts"][w] for n, w in WALKS.items()},
         walk=lambda _: {
             "steps": max(SUPPLEMENT["walks"]["steps"]),
             "seed": SUPPLEMENT["walks"]["seeds"][0],
@@ -150,8 +171,8 @@ rule plot_walks:
 
 rule simulate_misidentified:
     input:
-        records=lambda w: study_records("incomplete_library", w.example),
-        published=SUPPLEMENT_PUBLISHED,
+        records=lambda w: supplement.records("incomplete_library", w.example),
+        published=PUBLISHED / "pde_find.yaml",
     output:
         "data/supplement/misidentified/{example}.nc",
     log:
@@ -159,12 +180,12 @@ rule simulate_misidentified:
     conda:
         ENV
     params:
-        model=lambda w: example_model(w.example),
+        model=lambda w: supplement.model(w.example),
         changes=lambda w: in_order(SUPPLEMENT["examples"][w.example].get("resimulation", {})),
         code=lambda w: script_digest(
             "simulate_misidentified",
-            "pdesift.dynamics.simulation.etdrk4",
-            f"pdesift.models.{example_model(w.example)['name']}",
+            integrator_module("etdrk4"),
+            model_module(supplement.model(w.example)["name"]),
         ),
     script:
         "../../scripts/simulate_misidentified.py"
@@ -172,7 +193,7 @@ rule simulate_misidentified:
 
 rule plot_misidentified:
     input:
-        true=lambda w: example_files(MISIDENTIFIED[w.number]),
+        true=lambda w: supplement.run_files(MISIDENTIFIED[w.number]),
         others=lambda w: f"data/supplement/misidentified/{MISIDENTIFIED[w.number]}.nc",
     output:
         supplement_figure("figure_s{number,1[23]}"),
@@ -181,7 +202,7 @@ rule plot_misidentified:
     conda:
         ENV
     params:
-        title=lambda w: title(example_model(MISIDENTIFIED[w.number])["name"]),
+        title=lambda w: supplement.title(MISIDENTIFIED[w.number]),
         code=lambda _: script_digest("plot_misidentified"),
     script:
         "../../scripts/plot_misidentified.py"
@@ -189,8 +210,8 @@ rule plot_misidentified:
 
 rule plot_noise:
     input:
-        records=lambda _: study_records("noise", "burgers"),
-        published=SUPPLEMENT_PUBLISHED,
+        records=lambda _: supplement.records("noise", "burgers"),
+        published=PUBLISHED / "pde_find.yaml",
     output:
         supplement_figure("figure_s14"),
     log:
@@ -198,15 +219,15 @@ rule plot_noise:
     conda:
         ENV
     params:
-        model=lambda _: example_model("burgers"),
-        code=lambda _: script_digest("plot_noise", "pdesift.models.burgers"),
+        model=lambda _: supplement.model("burgers"),
+        code=lambda _: script_digest("plot_noise", model_module(supplement.model("burgers")["name"])),
     script:
         "../../scripts/plot_noise.py"
 
 
 rule plot_variants:
     input:
-        lambda w: study_records(w.study),
+        lambda w: supplement.records(w.study),
     output:
         supplement_figure("{study,solvers|derivatives}"),
     log:
@@ -214,15 +235,15 @@ rule plot_variants:
     conda:
         ENV
     params:
-        models=lambda w: example_models(w.study),
-        code=lambda w: models_digest("plot_variants", w.study),
+        models=lambda w: supplement.models(w.study),
+        code=lambda w: supplement.study_digest("plot_variants", w.study),
     script:
         "../../scripts/plot_variants.py"
 
 
 rule plot_walk_errors:
     input:
-        lambda _: study_records("random_walk"),
+        lambda _: supplement.records("random_walk"),
     output:
         supplement_figure("random_walk"),
     log:

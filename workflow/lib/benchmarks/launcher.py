@@ -4,13 +4,15 @@ A child's peak memory starts from its parent's, so the parent has to be as small
 """
 
 import json
-import resource
 import subprocess
 import sys
 import time
 
 
 def main(cap: int, command: list[str]) -> None:
+    # Windows lacks this module, and must still be able to import the benchmarks.
+    import resource
+
     if cap:
         resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
     start = time.perf_counter()

@@ -22,12 +22,8 @@ from pdesift.report.style import (
 )
 from workflow.lib.labels import method_label
 from workflow.lib.score_summaries import median_run
-from workflow.lib.tables.supplement.cells import (
-    best_width,
-    headings,
-    published_noise_error,
-    variants,
-)
+from workflow.lib.studies.supplement.published import published_noise_error
+from workflow.lib.studies.supplement.variants import best_width, headings, variants
 
 CROSS: dict[str, Any] = {"marker": "x", "linestyle": "", "markersize": 5}
 ERROR = "mean error (%)"

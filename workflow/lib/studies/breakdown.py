@@ -10,7 +10,7 @@ import xarray as xr
 from pdesift.core.search import Search
 from pdesift.dynamics.simulation.corruption import corrupt
 from pdesift.models.definition import Model
-from pdesift.pipeline import Settings
+from pdesift.pipeline import Pipeline
 from workflow.lib.scoring import score
 from workflow.lib.studies.trials import run_trial
 
@@ -21,9 +21,8 @@ def breakdown(
     sweeps: Mapping[str, Mapping[str, Any]],
     *,
     seed: int,
-    method: str,
+    pipeline: Pipeline,
     search: Search,
-    settings: Settings,
 ) -> pd.DataFrame:
     """A row per level of each sweep.
 
@@ -35,7 +34,7 @@ def breakdown(
         for level in sweep["levels"]:
             corrupted = corrupt(run, seed=seed, **{**sweep.get("fixed", {}), argument: level})
             start = time.process_time()
-            result = run_trial(corrupted, search, method, settings)
+            result = run_trial(pipeline, corrupted, search)
             scores = {**score(result, model)._asdict(), "status": result.status}
             cost = {"cpu_seconds": round(time.process_time() - start, 3)}
             rows.append({"sweep": argument, "level": level, **scores, **cost})

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import xarray as xr
 
 from pdesift.core.runs import names
@@ -12,6 +11,7 @@ from pdesift.core.search import Search
 from pdesift.dynamics.simulation.corruption import corrupt
 from pdesift.dynamics.simulation.simulate import simulate
 from pdesift.models.definition import Model
+from pdesift.pipeline import Pipeline
 from workflow.lib.scoring import score
 from workflow.lib.studies.trials import run_trial
 
@@ -46,7 +46,8 @@ def trials(
     for seed in seeds:
         run = simulate(model, parameters={"seed": seed} if random else {})
         for name, options in damages.items():
-            result = run_trial(damage(run, seed=seed, **options), Search(lhs=lhs), "sift")
+            damaged = damage(run, seed=seed, **options)
+            result = run_trial(Pipeline("sift"), damaged, Search(lhs=lhs))
             yield {
                 "damage": name,
                 "seed": seed,
@@ -55,15 +56,3 @@ def trials(
                 "near_ties": len(result.equations[0].alternatives),
                 "terms": " ".join(map(str, result.equations[0].coefficients)),
             }
-
-
-def summary(scores: pd.DataFrame, by: str) -> pd.DataFrame:
-    """Per value of a column: the runs, those right, those wrong without a warning, the error."""
-    unwarned = ~scores.right_terms & (scores.status == "found") & (scores.near_ties == 0)
-    table = scores.assign(unwarned=unwarned, error=scores.error_percent.where(scores.right_terms))
-    return table.groupby(by, sort=False).agg(
-        runs=("seed", "size"),
-        right=("right_terms", "sum"),
-        unwarned=("unwarned", "sum"),
-        error=("error", "median"),
-    )

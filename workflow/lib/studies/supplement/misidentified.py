@@ -6,7 +6,7 @@ import xarray as xr
 from pdesift.dynamics.simulation.simulate import simulate_equations
 from pdesift.models.definition import Model
 from workflow.lib.labels import method_label
-from workflow.lib.tables.supplement.cells import Published, published_equations
+from workflow.lib.studies.supplement.published import Published, published_equations
 
 
 def simulate_misidentified(model: Model, records: pd.DataFrame, published: Published) -> xr.Dataset:

@@ -7,17 +7,14 @@ import pandas as pd
 from pdesift.models.definition import Model
 from workflow.lib.labels import method_label
 from workflow.lib.score_summaries import ABSENT, median_run
+from workflow.lib.studies.supplement.published import Published, published_equations
+from workflow.lib.studies.supplement.variants import best_width, headings, variants
 from workflow.lib.tables.supplement.cells import (
     LEGEND,
-    Published,
-    best_width,
     equations_text,
     error_cells,
     error_text,
-    headings,
     page,
-    published_equations,
-    variants,
 )
 
 Models = Mapping[str, Model]

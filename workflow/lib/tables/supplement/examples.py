@@ -9,15 +9,9 @@ from pdesift.core.terms import Term, Variable
 from pdesift.models.definition import Model
 from pdesift.report.notation import TEXT
 from workflow.lib.score_summaries import ABSENT, median_run
-from workflow.lib.tables.supplement.cells import (
-    LEGEND,
-    Published,
-    error_cells,
-    headings,
-    page,
-    published_equations,
-    variants,
-)
+from workflow.lib.studies.supplement.published import Published, published_equations
+from workflow.lib.studies.supplement.variants import headings, variants
+from workflow.lib.tables.supplement.cells import LEGEND, error_cells, page
 
 DIGITS = 6
 

@@ -8,17 +8,13 @@ import pandas as pd
 from pdesift.models.definition import Model
 from workflow.lib.labels import method_label
 from workflow.lib.score_summaries import ABSENT, WRONG, error_digits
-from workflow.lib.tables.supplement.cells import (
-    LEGEND,
+from workflow.lib.studies.supplement.published import (
     Published,
-    equations_text,
-    error_cells,
-    headings,
-    page,
     published_equations,
     published_noise_error,
-    variants,
 )
+from workflow.lib.studies.supplement.variants import headings, variants
+from workflow.lib.tables.supplement.cells import LEGEND, equations_text, error_cells, page
 
 Models = Mapping[str, Model]
 

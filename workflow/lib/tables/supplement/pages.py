@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import pandas as pd
 
 from pdesift.models.definition import Model
+from workflow.lib.studies.supplement.published import Published
 from workflow.lib.tables.supplement import comparisons, examples, limits
-from workflow.lib.tables.supplement.cells import Published
 
 STUDY_TABLES = {
     "table_s1": examples.summary_table,

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from pdesift.core.storage import PathLike, atomic, read_result
+from pdesift.core.storage import read_result
 from pdesift.models.definition import Model
 from workflow.lib.scoring import score
 
@@ -30,8 +30,3 @@ def score_table(trials: Iterable[Mapping[str, Any]], models: Mapping[str, Model]
         )
     table = pd.DataFrame(rows).astype({"iterations": "Int64"})
     return table.assign(result=table.pop("result"))
-
-
-def write_table(table: pd.DataFrame, path: PathLike) -> None:
-    with atomic(path) as draft:
-        table.to_csv(draft, index=False)

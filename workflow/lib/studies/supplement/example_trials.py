@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import xarray as xr
 
@@ -12,14 +13,13 @@ from pdesift.core.search import Search
 from pdesift.dynamics.simulation.corruption import corrupt
 from pdesift.models.definition import Model, Table
 from pdesift.pipeline import Pipeline
-from workflow.lib.studies.supplement.plan import Trial
 from workflow.lib.studies.supplement.records import Record, scored
 
 
 def run_trials(
     runs: Sequence[xr.Dataset],
     truth: Model | Table,
-    trials: Iterable[Trial],
+    trials: Iterable[Mapping[str, Any]],
     window: Mapping[str, Sequence[float]] | None = None,
 ) -> Iterator[Record]:
     """A record per trial. Methods see the runs only inside `window`, a span by axis."""

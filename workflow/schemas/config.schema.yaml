@@ -1,5 +1,5 @@
 # Keys and types of config.yaml. Names that depend on the code (models, methods and the stages'
-# settings) are checked against it by workflow/rules/checks.smk.
+# settings) are checked against it by workflow/lib/planning/config_checks.py.
 $schema: https://json-schema.org/draft/2020-12/schema
 type: object
 additionalProperties: false

@@ -1,16 +1,16 @@
 """Spell out the studies of workflow/supplement.yaml as trials: one method on one set of data."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
 from pdesift.core.errors import InputError
 from pdesift.methods import METHODS
-from pdesift.pipeline import stage_options
+from pdesift.pipeline import Pipeline
+from workflow.lib.planning.params import Section
 
 # Plain data throughout, since Snakemake compares a job's trials with those of its last run.
 Trial = dict[str, Any]
-Section = Mapping[str, Any]
 
 
 def plan_trials(supplement: Section) -> list[Trial]:
@@ -39,7 +39,7 @@ def _block_trials(supplement: Section, block: Section) -> Iterator[Trial]:
         # Where nothing is drawn at random, one seed stands for all.
         seeds = seeds if noisy or "rows" in variant.get("library", {}) else seeds[:1]
         for width, seed in product(variant.get("widths", [None]), seeds):
-            search, settings = _recipe(example, variant, noisy, width, seed)
+            search, settings = _search_and_settings(example, variant, noisy, width, seed)
             yield {
                 "example": name,
                 "noise_percent": noise,
@@ -54,11 +54,11 @@ def _block_trials(supplement: Section, block: Section) -> Iterator[Trial]:
             }
 
 
-def _recipe(
+def _search_and_settings(
     example: Section, variant: Section, noisy: bool, width: float | None, seed: int
 ) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
-    """The search and the stages' options. Only PDE-FIND's methods get the example's settings."""
-    settings = stage_options(variant["method"])
+    """Only PDE-FIND's methods get the example's settings."""
+    settings = Pipeline(variant["method"]).options
     search, layers = dict(example.get("question", {})), [variant]
     pointwise = METHODS[variant["method"]].form == "pointwise"
     if pointwise:

@@ -1,0 +1,1 @@
+"""The Snakemake workflow. Snakemake puts the Snakefile's folder on the path, also for scripts."""
