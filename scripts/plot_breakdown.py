@@ -2,9 +2,9 @@
 
 from _job import job
 
-from pdesift.report.style import save
 from workflow.lib.csv_files import read_tables, write_table
 from workflow.lib.figures.breakdown_curves import breakdown_figure
+from workflow.lib.figures.drawing import save
 
 with job(snakemake):
     scores = read_tables(snakemake.input)

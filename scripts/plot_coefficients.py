@@ -4,8 +4,8 @@ from _job import job
 
 from pdesift.core.storage import read_result
 from pdesift.models.definition import load_model
-from pdesift.report.style import save
 from workflow.lib.figures.coefficients import coefficients
+from workflow.lib.figures.drawing import save
 
 with job(snakemake):
     model = load_model(snakemake.params.model, **snakemake.params.simulation)

@@ -3,8 +3,8 @@
 from _job import job
 
 from pdesift.core.storage import read_result
-from pdesift.report.style import save
 from workflow.lib.figures.convergence import convergence
+from workflow.lib.figures.drawing import save
 
 with job(snakemake):
     results = {scenario: read_result(path) for scenario, path in snakemake.input.items()}

@@ -3,7 +3,7 @@
 from _job import job
 
 from pdesift.core.storage import read
-from pdesift.report.style import save
+from workflow.lib.figures.drawing import save
 from workflow.lib.figures.low_rank import low_rank
 
 with job(snakemake):

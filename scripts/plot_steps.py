@@ -5,7 +5,7 @@ from _job import job
 from pdesift.classic.lrstr import decompose
 from pdesift.classic.pointwise_form.pointwise_library import PointwiseLibrary
 from pdesift.core.storage import read, read_result
-from pdesift.report.style import save
+from workflow.lib.figures.drawing import save
 from workflow.lib.figures.steps import steps
 
 with job(snakemake):

@@ -3,7 +3,7 @@
 from _job import job
 
 from pdesift.models.definition import load_model
-from pdesift.report.style import save
+from workflow.lib.figures.drawing import save
 from workflow.lib.figures.supplement_errors import variants_figure
 from workflow.lib.studies.supplement.records import read_records
 

@@ -2,7 +2,7 @@
 
 from _job import job
 
-from pdesift.report.style import save
+from workflow.lib.figures.drawing import save
 from workflow.lib.figures.supplement_errors import length_figure
 from workflow.lib.studies.supplement.records import read_records
 

@@ -3,9 +3,8 @@
 from _job import job
 
 from pdesift.dynamics.simulation.random_walk import DIFFUSIVITY, random_walk
-from pdesift.report.style import save
-from workflow.lib.figures.random_walks import histograms_figure, trajectory_figure
-from workflow.lib.studies.supplement.walks import first_histograms
+from workflow.lib.figures.drawing import save
+from workflow.lib.figures.random_walks import first_histograms, histograms_figure, trajectory_figure
 
 with job(snakemake):
     save(trajectory_figure(random_walk(**snakemake.params.walk)), snakemake.output.s9)

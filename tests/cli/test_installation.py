@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from support.exact_runs import plume_run
@@ -26,6 +27,13 @@ def git_url(_):
     if not (ROOT / ".git").exists():
         pytest.skip("needs a git checkout")
     return f"git+{ROOT.as_uri()}"
+
+
+def test_the_wheel_holds_the_package_and_none_of_the_experiments(tmp_path):
+    files = [Path(name) for name in ZipFile(wheel(tmp_path)).namelist()]
+    assert {file.parts[0] for file in files if ".dist-info" not in file.parts[0]} == {"pdesift"}
+    folders = {folder for file in files for folder in file.parent.parts}
+    assert not folders & {"studies", "benchmarks", "figures", "tables"}
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])

@@ -49,8 +49,8 @@ class Project:
         return {re.sub(r"-[0-9a-f]{6}\b", "", file) for file in files.split(", ") if file}
 
     @contextmanager
-    def edited(self, module):
-        path = self.folder / "src" / "pdesift" / module
+    def edited(self, file):
+        path = self.folder / file
         source = path.read_text()
         path.write_text(source + "\nEDITED = True\n")
         try:

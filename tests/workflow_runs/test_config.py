@@ -6,6 +6,26 @@ from snakemake.api import ConfigSettings, ResourceSettings, SnakemakeApi
 from snakemake.exceptions import WorkflowError
 from support.workflow import ROOT
 
+RELEASED_OVERLAY = """
+seeds: [0, 4]
+models: [burgers, kdv]
+simulation:
+  burgers: {coefficients: {u_t: {u_xx: 0.05}}}
+corruption:
+  kdv: {outliers: 5, noise: 0.01}
+settings:
+  burgers: {methods: {dlrsr: {regress: {refit_every: 2}}}}
+breakdown: {seeds: [0]}
+generality: {seeds: [0]}
+datasets:
+  tank:
+    files: [repaired.nc]
+    methods: [sift, dlrsr]
+    read: {var: u}
+    search: {degree: 2, extra: [sin(u)]}
+    settings: {dlrsr: {regress: {penalty: 0.3}}}
+"""
+
 
 def load(overlay, folder):
     with SnakemakeApi() as api:
@@ -39,6 +59,11 @@ def test_refuses_a_mistake_and_names_it(text, message, tmp_path):
     (tmp_path / "overlay.yaml").write_text(text)
     with pytest.raises(WorkflowError, match=message):
         load(tmp_path / "overlay.yaml", tmp_path)
+
+
+def test_the_overlay_of_the_first_release_loads(tmp_path):
+    (tmp_path / "overlay.yaml").write_text(RELEASED_OVERLAY)
+    load(tmp_path / "overlay.yaml", tmp_path)
 
 
 def test_the_quick_overlay_loads_and_the_cluster_profile_names_only_real_rules(tmp_path, capsys):

@@ -116,22 +116,36 @@ def test_a_new_seed_repeats_nothing(built):
 
 
 def test_an_edit_reruns_the_jobs_that_import_the_module(built):
-    with built.edited("classic/lrstr.py"):
+    with built.edited("src/pdesift/classic/lrstr.py"):
         planned = built.planned(SCORES)
     assert planned == {result("dlrsr"), result("dlrsr", "parametric_burgers"), SCORES}
 
 
 def test_an_edit_to_a_model_reruns_that_model_alone(built):
-    with built.edited("models/parametric_burgers.py"):
+    with built.edited("src/pdesift/models/parametric_burgers.py"):
         planned = built.planned(SCORES)
     assert "data/simulated/parametric_burgers.nc" in planned
     assert {file for file in planned if "parametric_burgers" not in file} == {SCORES}
 
 
 def test_an_edit_to_a_template_reruns_the_report_alone(built):
-    with built.edited("report/html/templates/page.html"):
+    with built.edited("src/pdesift/report/html/templates/page.html"):
         planned = built.planned("datasets")
     assert planned == {"data/datasets/mine/sift.html", "data/datasets/mine/sift.json"}
+
+
+@pytest.mark.parametrize(
+    ("module", "reruns"),
+    [
+        ("figures/convergence.py", {"figures/figure3.pdf", "figures/figure3.png"}),
+        ("studies/score_table.py", {SCORES, "figures/table1.md", "figures/table2.md"}),
+        ("studies/breakdown.py", set()),
+        ("planning/settings.py", set()),
+    ],
+)
+def test_an_edit_to_the_workflows_library_reruns_the_jobs_that_use_it(built, module, reruns):
+    with built.edited(f"workflow/lib/{module}"):
+        assert built.planned("all", "datasets") == reruns
 
 
 def test_a_killed_run_on_one_core_resumes_to_the_scores_of_two_cores(built, tmp_path):

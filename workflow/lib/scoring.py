@@ -32,7 +32,7 @@ def score(result: Result, truth: Model | Table) -> Score:
         true = truth.truth(reported)
     else:
         true = table_equations(truth, result.fields, result.dims, reported)
-    pairs = [(found.get(equation.lhs, Equation(equation.lhs, {})), equation) for equation in true]
+    pairs = [(found.get(equation.lhs, Equation(equation.lhs)), equation) for equation in true]
     right = all(_is_right(*pair) for pair in pairs)
 
     if any(equation.varies_along for pair in pairs for equation in pair):

@@ -9,14 +9,11 @@ from workflow.lib.planning.supplement_jobs import (
     WALKS,
     SupplementJobs,
     page_study,
+    supplement_figure,
 )
 
 SUPPLEMENT = config["supplement"]
 supplement = SupplementJobs(experiment)
-supplement_figure = lambda name: [
-    f"figures/supplement/{name}.pdf",
-    report(f"figures/supplement/{name}.png", category="PDE-FIND supplement"),
-]
 
 
 rule supplement:

@@ -9,7 +9,7 @@ import xarray as xr
 from scipy.ndimage import median_filter
 
 from pdesift.api.discovery import discover
-from pdesift.core.result import Equation, Result
+from pdesift.core.result import ByTerm, Equation, Result
 from pdesift.core.terms import Term, Variable
 from pdesift.dynamics.simulation.corruption import corrupt
 from pdesift.models.definition import load_model
@@ -46,7 +46,7 @@ def pysindy_fit(
     field = median_filter(run.u.values.T, 3) if filtered else run.u.values.T
     model.fit(field[..., None], t=run.t.values, feature_names=["u"])
     named = zip(model.get_feature_names(), model.coefficients()[0], strict=True)
-    equation = Equation(Variable("u", ("t",)), {_term(name): c for name, c in named if c})
+    equation = Equation(Variable("u", ("t",)), ByTerm({_term(name): c for name, c in named if c}))
     return Result([equation], ["u"], ["t", "x"], PEER)
 
 

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, PercentFormatter
 
-from pdesift.report.style import method_colour, method_marker, new_figure, styled
-from workflow.lib.labels import method_label
+from pdesift.report.style import new_figure, styled
+from workflow.lib.figures.score_curves import method_handles, method_lines, right_lines
 
 # By argument of `corrupt`: the axis label, and the words for a fixed value.
 AXES = {
@@ -27,32 +27,21 @@ def breakdown_figure(scores: pd.DataFrame, sweeps: Mapping[str, Mapping[str, Any
     figure = new_figure(4.6)
     grid = figure.subplots(2, len(sweeps), squeeze=False, sharex="col", sharey="row")
     methods = list(scores.method.unique())
+    # A small offset keeps methods apart that are all right, or all wrong.
+    offsets = {method: 0.012 * (i - (len(methods) - 1) / 2) for i, method in enumerate(methods)}
+    scores = scores.assign(shifted=scores.right_terms + scores.method.map(offsets))
     for (top, bottom), (argument, sweep) in zip(grid.T, sweeps.items(), strict=True):
         scale = 100 if argument in IN_PERCENT else 1
-        for index, method in enumerate(methods):
-            runs = scores[(scores.sweep == argument) & (scores.method == method)]
-            # A small offset keeps methods apart that are all right, or all wrong.
-            _draw(top, bottom, runs, method, scale, 0.012 * (index - (len(methods) - 1) / 2))
+        runs = scores.assign(level=scale * scores.level)[scores.sweep == argument]
+        method_lines(top, runs, "level", "shifted", estimator="mean", errorbar=None)
+        right_lines(bottom, runs, "level", "error_percent")
         _label(top, bottom, argument, sweep, scale * np.array(sweep["levels"]))
     runs_per_point = len(scores.groupby(["model", "seed"]))
     grid[0, 0].set(ylabel=f"right terms, of {runs_per_point} runs", ylim=(-0.06, 1.06))
     grid[0, 0].yaxis.set_major_formatter(PercentFormatter(1))
     grid[1, 0].set(ylabel="median error of the right runs (%)", yscale="log")
-    handles, labels = grid[0, 0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside lower center", ncols=len(methods))
+    figure.legend(handles=method_handles(methods), loc="outside lower center", ncols=len(methods))
     return figure
-
-
-def _draw(
-    top: Axes, bottom: Axes, runs: pd.DataFrame, method: str, scale: float, offset: float
-) -> None:
-    look: dict[str, Any] = {"color": method_colour(method), "marker": method_marker(method)}
-    rate = runs.groupby("level").right_terms.mean()
-    errors = runs.error_percent.where(runs.right_terms).groupby(runs.level)
-    levels = scale * rate.index
-    top.plot(levels, rate + offset, label=method_label(method), **look)
-    bottom.plot(levels, errors.median(), **look)
-    bottom.fill_between(levels, errors.min(), errors.max(), color=look["color"], alpha=0.15, lw=0)
 
 
 def _label(

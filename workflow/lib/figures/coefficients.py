@@ -10,7 +10,9 @@ from matplotlib.lines import Line2D
 from pdesift.core.result import Result
 from pdesift.models.definition import Model
 from pdesift.report.notation import LATEX
-from pdesift.report.style import TRUTH, method_colour, method_marker, new_figure, styled
+from pdesift.report.style import new_figure, styled
+from workflow.lib.figures.drawing import TRUTH
+from workflow.lib.figures.method_looks import method_colour, method_marker
 from workflow.lib.labels import method_label, scenario_label
 from workflow.lib.score_summaries import error_digits
 from workflow.lib.scoring import score

@@ -6,7 +6,8 @@ import numpy as np
 import xarray as xr
 from matplotlib.figure import Figure
 
-from pdesift.report.style import WIDTH, new_figure, show_field, styled
+from pdesift.report.style import WIDTH, new_figure, styled
+from workflow.lib.figures.drawing import show_field
 
 # As in the paper, singular values above this count towards the rank.
 TOLERANCE = 0.01

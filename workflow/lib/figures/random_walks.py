@@ -5,9 +5,19 @@ import numpy as np
 import xarray as xr
 from matplotlib.figure import Figure
 
-from pdesift.report.style import BLUE, SEQUENTIAL, TRUTH, new_figure, styled
+from pdesift.core.runs import spacing
+from pdesift.density.histograms import count_displacements
+from pdesift.report.style import BLUE, SEQUENTIAL, new_figure, styled
+from workflow.lib.figures.drawing import TRUTH
 
 SHOWN_POINTS = 20_000
+# As in the supplement's Figures S10 and S11.
+SHOWN_LAGS, SHOWN_BINS = range(1, 6), 200
+
+
+def first_histograms(walk: xr.DataArray) -> xr.DataArray:
+    step = spacing(walk.t.values)
+    return count_displacements(walk.values, step, SHOWN_LAGS, SHOWN_BINS).density().u
 
 
 @styled()

@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
 from pdesift.core.runs import dims, names
-from pdesift.report.style import GREY, VERMILION, new_figure, show_field, styled
+from pdesift.report.style import GREY, VERMILION, new_figure, styled
+from workflow.lib.figures.drawing import show_field
 
 SNAPSHOTS = 4
 # The cylinder's boundary layer would leave no colours for the wake.

@@ -9,7 +9,8 @@ from pdesift.classic.pointwise_form.pointwise_library import PointwiseLibrary
 from pdesift.core.result import Equation, Result
 from pdesift.core.terms import Term
 from pdesift.report.notation import LATEX
-from pdesift.report.style import BLUE, GREY, new_figure, show_field, styled
+from pdesift.report.style import BLUE, GREY, new_figure, styled
+from workflow.lib.figures.drawing import show_field
 
 SHOWN_TERMS = 4
 

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from snakemake.exceptions import WorkflowError
+from snakemake.io import report
 
 from pdesift.models.definition import load_model
 from pdesift.pipeline import Pipeline
@@ -39,6 +40,12 @@ PAGES = {"grids": "table_s9"}
 
 def page_study(page: str) -> str:
     return next((study for study, name in PAGES.items() if name == page), page)
+
+
+def supplement_figure(name: str) -> list[str]:
+    """A figure's two outputs, of which the PNG goes into Snakemake's report."""
+    stem = f"figures/supplement/{name}"
+    return [f"{stem}.pdf", report(f"{stem}.png", category="PDE-FIND supplement")]
 
 
 class SupplementJobs:

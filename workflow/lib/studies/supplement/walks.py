@@ -4,16 +4,9 @@ import time
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-import xarray as xr
-
-from pdesift.core.runs import spacing
-from pdesift.density.fitting import fit_density
-from pdesift.density.histograms import count_displacements
+from pdesift.api.density import discover_density
 from pdesift.dynamics.simulation.random_walk import density_equation, random_walk
 from workflow.lib.studies.supplement.records import Record, scored
-
-# As in the supplement's Figures S10 and S11.
-SHOWN_LAGS, SHOWN_BINS = range(1, 6), 200
 
 
 def run_walks(
@@ -23,11 +16,6 @@ def run_walks(
     for length, seed in product(steps, seeds):
         walk = random_walk(seed=seed, steps=length, drift=drift)
         start = time.process_time()
-        result, _ = fit_density(walk.values, spacing(walk.t.values), method)
+        result = discover_density(walk, method)
         labels = shared | {"method": method, "variant": method, "seed": seed, "steps": length}
         yield scored(labels, result, density_equation(drift), time.process_time() - start)
-
-
-def first_histograms(walk: xr.DataArray) -> xr.DataArray:
-    step = spacing(walk.t.values)
-    return count_displacements(walk.values, step, SHOWN_LAGS, SHOWN_BINS).density().u

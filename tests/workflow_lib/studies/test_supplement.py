@@ -17,7 +17,7 @@ from workflow.lib.planning.supplement_trials import plan_trials
 from workflow.lib.studies.supplement.example_trials import run_trials
 from workflow.lib.studies.supplement.misidentified import simulate_misidentified
 from workflow.lib.studies.supplement.records import read_records, write_records
-from workflow.lib.studies.supplement.walks import first_histograms, run_walks
+from workflow.lib.studies.supplement.walks import run_walks
 from workflow.lib.tables.supplement.examples import coefficient_table
 from workflow.lib.tables.supplement.pages import STUDY_TABLES, study_page
 
@@ -166,7 +166,14 @@ def test_the_other_figures_show_their_cases(study):
     assert "0.170" in titles(wake)[0]
     walk = random_walk(seed=0, steps=5000)
     assert "5,000" in titles(random_walks.trajectory_figure(walk))[0]
-    assert len(random_walks.histograms_figure(first_histograms(walk), 0, 0.5).axes[0].lines) == 10
+    assert (
+        len(
+            random_walks.histograms_figure(random_walks.first_histograms(walk), 0, 0.5)
+            .axes[0]
+            .lines
+        )
+        == 10
+    )
     assert titles(supplement_errors.length_figure(study("random_walk"))) == ["biased walk"]
     assert titles(supplement_errors.variants_figure(study("derivatives"), MODELS)) == ["Burgers"]
     published = PUBLISHED["noise"]["burgers"]
