@@ -61,7 +61,7 @@ def _source(module: str) -> Path | None:
 
 @cache
 def _imported(path: Path) -> set[Path]:
-    nodes = ast.walk(ast.parse(path.read_bytes()))
+    nodes = ast.walk(ast.parse(path.read_bytes(), path))
     return {source for node in nodes for source in _named_by(node) if source}
 
 
