@@ -10,11 +10,13 @@ SIGNIFICANT = 5.0
 # A change in the rate of spreading that is smaller than this share is not worth a refusal.
 MATERIAL = 0.05
 # Nor is a part whose steps differ from the rest by less than this share of their size.
-UNSTEADY = 0.1
+MATERIAL_STEP_CHANGE = 0.1
 
 
-def objections(positions: np.ndarray, density: xr.Dataset, halves: list[xr.Dataset]) -> list[str]:
-    """A sentence for each sign that no equation with constant coefficients can hold."""
+def violated_assumptions(
+    positions: np.ndarray, density: xr.Dataset, halves: list[xr.Dataset]
+) -> list[str]:
+    """Return a note on the first sign that no equation with constant coefficients can hold."""
     change = _change_of_spreading(density)
     error = np.sqrt(np.mean([(_change_of_spreading(half) - change) ** 2 for half in halves]))
     if abs(change) > max(SIGNIFICANT * error, MATERIAL):
@@ -23,12 +25,12 @@ def objections(positions: np.ndarray, density: xr.Dataset, halves: list[xr.Datas
             "at the longer lags than at the shorter ones, so the steps depend on earlier ones or "
             "on the position. If their memory is short, keep every 10th value of the series."
         ]
-    if _pull(positions) < -SIGNIFICANT:
+    if _dickey_fuller(positions) < -SIGNIFICANT:
         return [
             "The series is pulled back towards its mean, so its drift depends on its position. "
             "An equation with constant coefficients cannot describe that."
         ]
-    if _unsteady(positions):
+    if _is_nonstationary(positions):
         return [
             "The steps differ in size or in drift from one part of the series to another: give a "
             "stretch in which they do not."
@@ -36,7 +38,7 @@ def objections(positions: np.ndarray, density: xr.Dataset, halves: list[xr.Datas
     return []
 
 
-def _unsteady(positions: np.ndarray) -> bool:
+def _is_nonstationary(positions: np.ndarray) -> bool:
     steps = np.diff(positions)
     steps = steps[np.isfinite(steps)]
     if len(steps) < 2 * PARTS:
@@ -46,12 +48,14 @@ def _unsteady(positions: np.ndarray) -> bool:
     for values in (steps, sizes):
         means = np.array([part.mean() for part in np.array_split(values, PARTS)])
         error = values.std() * np.sqrt(PARTS / len(values))
-        if np.abs(means - values.mean()).max() > max(SIGNIFICANT * error, UNSTEADY * sizes.mean()):
+        if np.abs(means - values.mean()).max() > max(
+            SIGNIFICANT * error, MATERIAL_STEP_CHANGE * sizes.mean()
+        ):
             return True
     return False
 
 
-def _pull(positions: np.ndarray) -> float:
+def _dickey_fuller(positions: np.ndarray) -> float:
     """Dickey and Fuller's statistic: how a step correlates with the position before it.
 
     One sample lies between them, so that an error of measurement is never in both.

@@ -1,7 +1,10 @@
-"""Find a density's equation with the usual stages, and judge it by halves of the series.
+"""Find the Fokker-Planck equation of a density (PDE-FIND supplement, section 2.4).
+
+    u_t = -v u_x + D u_xx + ...,    where u(t, x) is the density of the displacement x after time t.
 
 Every displacement enters the histograms of all lags, so their noise is far from independent. A
-solver that assumes it is would take the sample's chance drift and skew for terms.
+solver that assumes independence would take the sample's chance drift and skew for terms. The
+standard errors therefore come from refits to halves of the series (balanced half-samples).
 """
 
 from collections.abc import Sequence
@@ -15,7 +18,7 @@ from pdesift.core.result import ByTerm, Result
 from pdesift.core.search import Search
 from pdesift.core.terms import Term, Variable
 from pdesift.density.agreement import agrees, is_linear
-from pdesift.density.assumptions import objections
+from pdesift.density.assumptions import violated_assumptions
 from pdesift.density.histograms import count_displacements
 from pdesift.methods import METHODS
 from pdesift.pipeline import Pipeline, Settings, stage_options
@@ -56,7 +59,7 @@ def fit_density(
             f"The series' {count} values are too few for a density: give at least "
             f"{LEAST_LENGTH * chosen_lags[-1]}, and 100,000 for coefficients good to a few percent."
         )
-    own = _own_settings(form, int(bins))
+    own = _density_settings(form, int(bins))
     merged = {stage: {**own.get(stage, {}), **(settings or {}).get(stage, {})} for stage in stages}
     pipeline = Pipeline(method, merged)
     histograms = count_displacements(positions, step, chosen_lags, int(bins))
@@ -83,22 +86,22 @@ def fit_density(
         del terms[scores.argmin()]
         (equation,) = fit(density, terms).equations
 
-    doubts = objections(positions, density, halves)
+    failures = violated_assumptions(positions, density, halves)
     if scores.min() < SIGNIFICANT:
-        doubts.append("No term stands out from the sampling error: give a longer series.")
+        failures.append("No term stands out from the sampling error: give a longer series.")
     if not (agrees(equation, density, refits, halves) if is_linear(equation) else equation.fits):
-        doubts.append(
+        failures.append(
             "The equation misses the later histograms by more than their sampling error. The "
             "library may lack a term, or the steps have heavy tails or a drift that dwarfs their "
             "spread: raise the order, keep every 10th value, or subtract the trend."
         )
     # The solver's own verdict and advice rest on independent noise.
-    result.notes = doubts[:1]
+    result.notes = failures[:1]
     result.equations = [
         replace(
             equation,
             stderr=ByTerm(zip(terms, errors.tolist(), strict=True)),
-            fits=not doubts,
+            fits=not failures,
             alternatives=[],
             residual_by_size=chosen.residual_by_size,
         )
@@ -106,7 +109,7 @@ def fit_density(
     return result, density
 
 
-def _own_settings(form: str, bins: int) -> Settings:
+def _density_settings(form: str, bins: int) -> Settings:
     # Counts have no outliers, and the narrow peak of the first lag must not be taken for one.
     uncleaned = {"denoise": {"cleaner": "none"}}
     if form == "weak":

@@ -14,8 +14,8 @@ PARTS = 16
 # The histograms reach this many deviations to either side; for a Gaussian, half of the central
 # 68% is one deviation, and unlike the deviation itself it ignores a few wild values.
 REACH, ONE_DEVIATION = 5.0, (0.16, 0.84)
-# In gaps between the values that a rounded series can take: wide enough to hide them to 1e-4.
-BLUR = 0.7
+# The dither, in units of a rounded series' resolution. This damps the rounding's ripple to 1e-4.
+DITHER = 0.7
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ def count_displacements(positions: np.ndarray, step: float, lags: range, bins: i
     parts = np.array_split(known, PARTS)
     starts = [positions[part] for part in parts]
     _check_gaps(positions, parts, lags)
-    blur, stream = _blur(positions), np.random.default_rng(0)
-    starts = [start + stream.normal(0, blur, len(start)) for start in starts]
+    dither, stream = _dither_size(positions), np.random.default_rng(0)
+    starts = [start + stream.normal(0, dither, len(start)) for start in starts]
     low, high = _span(
         [positions[known + lag] - np.concatenate(starts) for lag in (lags[0], lags[-1])]
     )
@@ -70,8 +70,8 @@ def _check_gaps(positions: np.ndarray, parts: list[np.ndarray], lags: range) -> 
         )
 
 
-def _blur(positions: np.ndarray) -> float:
-    """The size of random offsets that hide the comb of whole pixels or of lattice sites.
+def _dither_size(positions: np.ndarray) -> float:
+    """Return the size of random offsets that smooth out rounding to pixels or lattice sites.
 
     They convolve every histogram with one kernel, which leaves an equation with constant
     coefficients as it is. For a series that is not rounded they are negligible.
@@ -80,7 +80,7 @@ def _blur(positions: np.ndarray) -> float:
     steps = steps[np.isfinite(steps)]
     gaps = np.diff(np.unique(steps))
     gaps = gaps[gaps > 1e-6 * steps.std()]
-    return float(BLUR * gaps.min()) if len(gaps) else 0.0
+    return float(DITHER * gaps.min()) if len(gaps) else 0.0
 
 
 def _span(displacements: list[np.ndarray]) -> tuple[float, float]:

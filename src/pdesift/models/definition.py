@@ -1,4 +1,8 @@
-"""A model: a known equation, with a start and a grid. Its table is also the truth for scoring."""
+"""What a model's file imports: `Model`, `Axis` and `Varying`.
+
+A model is a known equation with a start and a grid. Its table of terms drives the simulation, and
+is also the truth for scoring.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -129,7 +133,7 @@ def table_equations(
     dims: Sequence[str],
     coordinates: Mapping[str, np.ndarray],
 ) -> list[Equation]:
-    """A table as equations. If one coefficient varies, all of its equation's become arrays."""
+    """Convert a table to equations. Where one coefficient varies, all become arrays."""
     equations = []
     for text, terms in table.items():
         (lhs,) = parse_term(text, names, dims).variables

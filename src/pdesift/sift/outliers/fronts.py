@@ -1,4 +1,4 @@
-"""Care for abrupt steps, which are not outliers and which no smooth refill can follow."""
+"""Protect fronts: abrupt steps that are not outliers, and that no smooth refill can follow."""
 
 from math import prod
 
@@ -13,7 +13,7 @@ FRONT_JUMP = 0.2
 def on_front(
     values: np.ndarray, cells: np.ndarray, own: np.ndarray, miss: np.ndarray
 ) -> np.ndarray:
-    """Which cells lie on an abrupt step, between its two levels. Smoothness cannot judge them."""
+    """Return which cells lie on an abrupt step, between its two levels."""
     jumps = np.zeros(len(cells), np.float32)
     for axis in range(values.ndim):
         stride = prod(values.shape[axis + 1 :])
@@ -29,7 +29,7 @@ def on_front(
 
 
 def limit_overshoot(values: np.ndarray, cells: np.ndarray, flagged: np.ndarray) -> None:
-    """Keep refills near the range of the good cells in line with them. Beside a jump they ring."""
+    """Clip refills to about the range of their good neighbours, as they ring beside a jump."""
     if not len(cells) or np.iscomplexobj(values):
         return
     around = neighbours(cells, values.shape, 3).reshape(-1, len(cells))

@@ -46,7 +46,8 @@ def dead_lines(values: np.ndarray, axis: int) -> np.ndarray:
             if miss > 3 * miss_before and level[last] > 0.3 * np.median(level):
                 quiet = level[last + 1 :] < level[last] / 3
                 marks[last + 1 :] |= np.logical_and.accumulate(quiet)
-    # Lines without any measurement are missing, not dead; most lines cannot be the exception.
+    # Lines without any measurement are missing, not dead. If a quarter of the lines are quiet,
+    # that is taken to be the field itself.
     dead &= known.any(axis=1)
     return np.flatnonzero(dead & (dead.mean() < 0.25))
 

@@ -1,4 +1,9 @@
-"""Set all flagged cells at once to the values that make the field smoothest."""
+"""Set all flagged cells at once to the values that make the field smoothest.
+
+Minimising z'Qz over the flagged cells f changes them by the solution d of
+
+    Q_ff d = -(Qz)_f.
+"""
 
 from typing import NamedTuple
 
@@ -11,11 +16,11 @@ from pdesift.sift.outliers.smoothness import Smoothness
 from pdesift.sift.outliers.stencil import Stencil
 
 # A cell whose couplings to other flagged cells sum to more than this converges slowly on its own.
-TANGLED = 1.25
+STRONG_COUPLING = 1.25
 MAX_STEPS = 60
 
 
-class _Part(NamedTuple):
+class _AxisTerm(NamedTuple):
     """What one axis adds to Q, among the flagged cells: a diagonal, and entries for pairs."""
 
     diagonal: np.ndarray
@@ -27,18 +32,18 @@ class _Part(NamedTuple):
 def refill(values: np.ndarray, cells: np.ndarray, model: Smoothness, tolerance: float) -> None:
     """Minimise z'Qz over these flat indices of `values`, in place, by conjugate gradients.
 
-    `tolerance` is in units of the local roughness. A direct solve would fill in badly. Tangled
-    cells are preconditioned by exact solves along each axis, which copes with patches, with whole
-    bad lines and with one axis being far smoother than the others.
+    `tolerance` is in units of the local roughness. A direct solver would suffer heavy fill-in.
+    Strongly coupled cells are preconditioned by exact solves along each axis, which copes with
+    patches, with whole bad lines and with one axis being far smoother than the others.
     """
     count = len(cells)
     if not count:
         return
-    unit = 1 / model.sharpness.take(cells).astype(float)
+    unit = 1 / model.inverse_std.take(cells).astype(float)
     number = np.full(values.size, -1, np.int32)
     number[cells] = np.arange(count)
     parts = [
-        _part(cells, number, unit, *pair)
+        _axis_term(cells, number, unit, *pair)
         for pair in zip(model.stencils, model.weights, strict=True)
     ]
     diagonal = np.sum([part.diagonal for part in parts], axis=0) + 1e-11
@@ -47,18 +52,20 @@ def refill(values: np.ndarray, cells: np.ndarray, model: Smoothness, tolerance: 
     lower = upper.T
 
     strength = np.abs(entries)
-    tangled = np.bincount(first, strength, count) + np.bincount(second, strength, count) > TANGLED
-    linked = (tangled[first] | tangled[second]) & (strength > 0.2)
-    tangled[first[linked]] = tangled[second[linked]] = True
+    coupled = (
+        np.bincount(first, strength, count) + np.bincount(second, strength, count) > STRONG_COUPLING
+    )
+    linked = (coupled[first] | coupled[second]) & (strength > 0.2)
+    coupled[first[linked]] = coupled[second[linked]] = True
     lines = (
         [
-            _Lines(cells, tangled, diagonal, *pair)
+            _LinePreconditioner(cells, coupled, diagonal, *pair)
             for pair in zip(model.stencils, parts, strict=True)
         ]
-        if tangled.any()
+        if coupled.any()
         else []
     )
-    alone = np.where(tangled, 0, 1 / diagonal)
+    alone = np.where(coupled, 0, 1 / diagonal)
 
     def multiply(change: np.ndarray) -> np.ndarray:
         return diagonal * change + upper @ change + lower @ change
@@ -80,40 +87,40 @@ def refill(values: np.ndarray, cells: np.ndarray, model: Smoothness, tolerance: 
     values.reshape(-1)[cells] += change * unit
 
 
-def _part(
+def _axis_term(
     cells: np.ndarray, number: np.ndarray, unit: np.ndarray, stencil: Stencil, weights: np.ndarray
-) -> _Part:
-    holding = stencil.holding(cells)
-    own = stencil.coefficients(holding).astype(float)
-    weighted = weights.take(holding) * own
+) -> _AxisTerm:
+    indices = stencil.containing(cells)
+    own = stencil.coefficients(indices).astype(float)
+    weighted = weights.take(indices) * own
     found = []
     for gap in range(1, stencil.order + 1):
         # A pair on two different lines shares only overhanging stencils, so its entry is zero.
         partner = number.take(cells + gap * stencil.stride, mode="wrap")
         first = np.flatnonzero(partner >= 0)
-        entries = (weighted[:, first] * stencil.coefficients(holding[:, first], gap)).sum(axis=0)
+        entries = (weighted[:, first] * stencil.coefficients(indices[:, first], gap)).sum(axis=0)
         first, entries = first[entries != 0], entries[entries != 0]
         found.append((first, partner[first], entries * unit[first] * unit[partner[first]]))
     pairs = (np.concatenate(each) for each in zip(*found, strict=True))
-    return _Part(np.einsum("sn,sn->n", weighted, own) * unit**2, *pairs)
+    return _AxisTerm(np.einsum("sn,sn->n", weighted, own) * unit**2, *pairs)
 
 
-class _Lines:
-    """Q's diagonal and one axis's pairs, among tangled cells. Taken line by line, it is banded."""
+class _LinePreconditioner:
+    """Q's diagonal and one axis's pairs, among coupled cells: banded, if sorted by line."""
 
     def __init__(
         self,
         cells: np.ndarray,
-        tangled: np.ndarray,
+        coupled: np.ndarray,
         diagonal: np.ndarray,
         stencil: Stencil,
-        part: _Part,
+        part: _AxisTerm,
     ) -> None:
-        members = np.flatnonzero(tangled)
+        members = np.flatnonzero(coupled)
         self.order = members[np.argsort(cells[members] % stencil.stride, kind="stable")]
         rank = np.empty(len(cells), np.intp)
         rank[self.order] = np.arange(len(members))
-        inside = tangled[part.first] & tangled[part.second]
+        inside = coupled[part.first] & coupled[part.second]
         first, second = rank[part.first[inside]], rank[part.second[inside]]
         band = np.zeros((stencil.order + 1, len(members)), order="F")
         band[0] = diagonal[self.order]

@@ -1,4 +1,8 @@
-"""Repair one block of a field: flag, refill and release cells, at rising orders of smoothness."""
+"""Repair one block of a field, in rounds that use differences of rising order.
+
+Each round flags the cells with large leave-one-out residuals, refills all flagged cells from the
+others, and releases those whose measurements agree with their refills.
+"""
 
 import numpy as np
 
@@ -9,14 +13,14 @@ from pdesift.sift.outliers.screen import only_noise, screen
 from pdesift.sift.outliers.smoothness import Smoothness
 from pdesift.sift.outliers.stencil import Stencil
 
-# Pure noise gives a surprise with a standard deviation of about 1.7.
+# Thresholds on the standardised residual. In pure noise its standard deviation is about 1.7.
 FLAG_ABOVE = 7.0
 RELEASE_BELOW = 5.0
 # Rounds go on until what they newly find is this small a share of the field's energy.
-SETTLED = 1e-8
+TOLERANCE = 1e-8
 MAX_ROUNDS = 10
 # Outliers are cut to this many typical sizes, whose squares single precision still holds.
-WILDEST = 1e15
+LARGEST_VALUE = 1e15
 # High orders follow a smooth field closely, but amplify noise above this share of its spread.
 NOISY = 1e-2
 SMOOTH_ORDER, NOISY_ORDER = 4, 3
@@ -25,7 +29,7 @@ SMOOTH_ORDER, NOISY_ORDER = 4, 3
 def repair_block(
     data: np.ndarray, coordinates: list[np.ndarray], holes: np.ndarray | None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The flat indices of the cells to change, and their new values. `holes` are not refilled."""
+    """Return the flat indices of the cells to change, and their values. `holes` are skipped."""
     missing = np.isnan(data)
     known = sample(data.real)[~sample(missing)]
     centre = middle(known)
@@ -34,7 +38,7 @@ def repair_block(
     measured = np.empty(data.shape, np.complex64 if np.iscomplexobj(data) else np.float32)
     with np.errstate(over="ignore"):
         np.multiply(data - centre, 1 / size, out=measured, casting="unsafe")
-    np.clip(measured.view(np.float32), -WILDEST, WILDEST, out=measured.view(np.float32))
+    np.clip(measured.view(np.float32), -LARGEST_VALUE, LARGEST_VALUE, out=measured.view(np.float32))
     if missing.all() or (not missing.any() and only_noise(measured, coordinates)):
         return np.empty(0, np.intp), np.empty(0, data.dtype)
     flagged, guess, spread = screen(measured, missing)
@@ -47,30 +51,30 @@ def repair_block(
     for _ in range(MAX_ROUNDS):
         stencils = [Stencil(coordinates, axis, order) for axis in range(data.ndim)]
         model = Smoothness(values, stencils, flagged, holes)
-        surprise = model.surprise()
-        found = _new_outliers(values, model, surprise, flagged)
+        residuals = model.standardised_residuals()
+        found = _new_outliers(values, model, residuals, flagged)
         flagged.reshape(-1)[found] = True
         # At an unchanged order, most refills still stand.
         cells = np.flatnonzero(
-            flagged & window_sum(flagged & (surprise > 0.5), 2) if repeated else flagged
+            flagged & window_sum(flagged & (residuals > 0.5), 2) if repeated else flagged
         )
         highest = NOISY_ORDER if model.noise > NOISY else SMOOTH_ORDER
         refill(values, cells, model, 0.1 if order >= highest else 1.0)
         limit_overshoot(
             values, cells[np.abs(values.take(cells) - guess.take(cells)) > 0.5], flagged
         )
-        news = np.sum(np.abs(values.take(found) - measured.take(found)) ** 2) / data.size
+        new_energy = np.sum(np.abs(values.take(found) - measured.take(found)) ** 2) / data.size
 
         _release(values, measured, cells, flagged, model)
 
         repeated = order >= highest
-        if repeated and news <= SETTLED + 0.01 * model.noise**2:
+        if repeated and new_energy <= TOLERANCE + 0.01 * model.noise**2:
             break
         order += not repeated
     # No refill follows, so a cell inside a patch can now be cleared too.
     cells = np.flatnonzero(flagged)
     change = np.abs(values.take(cells) - measured.take(cells))
-    cells = cells[~(change * model.sharpness.take(cells) < RELEASE_BELOW)]
+    cells = cells[~(change * model.inverse_std.take(cells) < RELEASE_BELOW)]
     return cells, values.take(cells).astype(data.dtype) * (spread * size) + centre
 
 
@@ -83,16 +87,16 @@ def _typical_size(values: np.ndarray) -> float:
 
 
 def _new_outliers(
-    values: np.ndarray, model: Smoothness, surprise: np.ndarray, flagged: np.ndarray
+    values: np.ndarray, model: Smoothness, residuals: np.ndarray, flagged: np.ndarray
 ) -> np.ndarray:
-    """Flat indices. An outlier's neighbours are surprising too, and must be told from it."""
-    cells = np.flatnonzero((surprise > FLAG_ABOVE) & ~flagged)
-    height = surprise.take(cells)
-    miss = height / model.sharpness.take(cells)
+    """Return flat indices. An outlier's neighbours have large residuals too, and are left out."""
+    cells = np.flatnonzero((residuals > FLAG_ABOVE) & ~flagged)
+    height = residuals.take(cells)
+    miss = height / model.inverse_std.take(cells)
     # A neighbour lies in some stencil that misses the outlier, and so is small...
     keep = model.error_bound(cells) > 0.2 * miss
     cells, height, miss = cells[keep], height[keep], miss[keep]
-    # ...or, in noise, is at least less surprising than the outlier.
+    # ...or, in noise, at least has a smaller residual than the outlier.
     heights = np.zeros(values.size, np.float32)
     heights[cells] = height
     keep = height >= 0.8 * heights.take(neighbours(cells, values.shape, 1)).max(axis=(0, 1))
@@ -106,14 +110,15 @@ def _release(
     flagged: np.ndarray,
     model: Smoothness,
 ) -> None:
-    """Give back their measurements to the refilled cells that turn out to be right."""
+    """Unflag the refilled cells whose measurements agree with the refill, and restore those."""
     change = np.abs(values.take(cells) - measured.take(cells))
-    doubtful = change * model.sharpness.take(cells) < RELEASE_BELOW
-    doubtful |= on_front(values, cells, measured, change)
-    flagged.reshape(-1)[cells[doubtful]] = False
-    # Inside a patch the refill is too unsure to clear a cell, which would then anchor it.
+    plausible = change * model.inverse_std.take(cells) < RELEASE_BELOW
+    plausible |= on_front(values, cells, measured, change)
+    flagged.reshape(-1)[cells[plausible]] = False
+    # Inside a patch of outliers the refill is too uncertain to vouch for a cell, and a wrong cell
+    # that is released would pull the next refill towards itself.
     inside = window_sum(flagged.view(np.uint8), 1).take(cells) > 0.4 * 3**values.ndim
-    released = doubtful & ~inside
+    released = plausible & ~inside
     flagged.reshape(-1)[cells] = ~released
     released = cells[released]
     values.reshape(-1)[released] = measured.take(released)

@@ -1,15 +1,15 @@
-"""The first look: is anything wrong at all, and which cells are grossly wrong?"""
+"""Screen a field with a running median, to find gross outliers before the finer rounds."""
 
 import numpy as np
 
 from pdesift.numerics.arrays import NORMAL_MEDIAN, middle, neighbours, part, sample, window_sum
-from pdesift.sift.outliers.islands import find_islands
+from pdesift.sift.outliers.shifted_patches import find_shifted_patches
 from pdesift.sift.outliers.stencil import Stencil
 
 # Departures below this share of the field's spread are left to the finer rounds.
 GROSS = 0.05
 PASSES = 4
-DEEPEST = 6
+FILL_PASSES = 6
 
 
 def only_noise(values: np.ndarray, coordinates: list[np.ndarray]) -> bool:
@@ -52,7 +52,7 @@ def neighbour_mean(values: np.ndarray, unknown: np.ndarray) -> np.ndarray:
     filled = np.where(unknown, 0, values)
     pending, cells = unknown.copy(), np.flatnonzero(unknown)
     # Deep inside a hole the values do not matter, as they are never used.
-    for _ in range(DEEPEST):
+    for _ in range(FILL_PASSES):
         if not len(cells):
             break
         around = neighbours(cells, values.shape, 2).reshape(-1, len(cells))
@@ -67,26 +67,26 @@ def neighbour_mean(values: np.ndarray, unknown: np.ndarray) -> np.ndarray:
 
 
 def screen(values: np.ndarray, missing: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
-    """The gross outliers, a rough guess at the field, and the field's spread.
+    """Return a mask of the gross outliers, a rough estimate of the field, and its spread.
 
-    A small median cannot see through a patch of outliers, so cells in crowded places are blanked
-    and the median is taken again: a patch is peeled away in a few passes.
+    A narrow median fails inside a patch of outliers. So cells with many flagged neighbours are
+    blanked and the median is taken again, which removes a patch from its rim inwards.
     """
     start = neighbour_mean(values, missing) if missing.any() else values
     guess = median_of_three(start)
     noise = middle(np.abs(sample(start) - sample(guess))[~sample(missing)]) / 0.5
     spread, miss = _spread(guess), np.abs(start - guess)
     certain = missing
-    # Among many other outliers, the median itself is full of cliffs.
+    # Among many other outliers, the median itself is full of jumps.
     if np.mean(sample(miss) > max(GROSS * spread, 4 * noise)) < 0.04:
-        certain = missing | find_islands(guess, max(GROSS * spread, 4 * noise))
+        certain = missing | find_shifted_patches(guess, max(GROSS * spread, 4 * noise))
         if (certain != missing).any():
             guess = median_of_three(neighbour_mean(guess, certain))
     flagged = certain
     for index in range(PASSES):
         spread, miss = _spread(guess), np.abs(start - guess)
         cells = np.flatnonzero(miss > max(GROSS * spread, 4 * noise))
-        wrong = _sticks_out(start, guess, cells)
+        wrong = _is_outlier(start, guess, cells)
         before, flagged = flagged, certain.copy()
         flagged.reshape(-1)[cells[wrong]] = True
         count = window_sum(flagged.view(np.uint8), 1)
@@ -112,21 +112,23 @@ def _has_patch(flagged: np.ndarray, changed: np.ndarray) -> bool:
     return bool((packed & changed).any())
 
 
-def _sticks_out(values: np.ndarray, guess: np.ndarray, cells: np.ndarray) -> np.ndarray:
-    """Which cells that the median rejects are not real features, which a median also clips."""
+def _is_outlier(values: np.ndarray, guess: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """Tell outliers from real peaks and fronts, among the cells that the median changes."""
     own = values.take(cells)
     miss = np.abs(own - guess.take(cells))
     around = neighbours(cells, values.shape, 2)
     # The crest of a front is small beside its jump.
     jump = np.abs(guess.take(around[2]) - guess.take(around[1])).max(axis=0)
-    bends = _bends(values.take(around), own) / miss
+    bends = _second_differences(values.take(around), own) / miss
     # A peak bends gently along every axis, and a narrow ridge along one. A good cell among
     # outliers continues two of its neighbours.
     smooth = (bends.max(axis=0) < 0.25).any(axis=0) | (bends.min(axis=(0, 1)) < 0.03)
     wrong = (bends[1].max(axis=0) > 0.7) & (miss > 0.3 * jump)
     # A line that is shifted as a whole is smooth along itself too, but it has no flanks.
     unsure = np.flatnonzero(smooth & wrong)
-    bends = _bends(values.take(neighbours(cells[unsure], values.shape, 3)), own[unsure])
+    bends = _second_differences(
+        values.take(neighbours(cells[unsure], values.shape, 3)), own[unsure]
+    )
     flanks = np.minimum(
         *(bends[far] + np.abs(2 * bends[near] - bends[2]) for far, near in ((0, 1), (4, 3)))
     )
@@ -134,7 +136,7 @@ def _sticks_out(values: np.ndarray, guess: np.ndarray, cells: np.ndarray) -> np.
     return np.asarray(wrong)
 
 
-def _bends(around: np.ndarray, own: np.ndarray) -> np.ndarray:
+def _second_differences(around: np.ndarray, own: np.ndarray) -> np.ndarray:
     """The sizes of the second differences along each axis through cells: (place, axis, cell)."""
     half = len(around) // 2
     line = np.concatenate([around[:half], np.broadcast_to(own, around[:1].shape), around[half:]])
@@ -142,13 +144,13 @@ def _bends(around: np.ndarray, own: np.ndarray) -> np.ndarray:
 
 
 def _enclosed(flagged: np.ndarray) -> np.ndarray:
-    """Cells within a patch of outliers. One that merely looks right would anchor the refill."""
+    """Return the cells within a patch of outliers. Left unflagged, they would bias the refill."""
     near, wider = (window_sum(flagged.view(np.uint8), reach) for reach in (1, 2))
     return (near > 0.5 * 3**flagged.ndim) & (wider > min(0.5 * 5**flagged.ndim, 250))
 
 
 def _bad_lines(flagged: np.ndarray) -> np.ndarray:
-    """`flagged`, with the lines that are mostly flagged completed: the rest would anchor them."""
+    """Flag the whole of each mostly flagged line, whose other cells would bias the refill."""
     usual = np.count_nonzero(flagged) / flagged.size
     completed = flagged
     for axis, length in enumerate(flagged.shape):

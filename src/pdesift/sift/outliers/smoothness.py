@@ -1,7 +1,12 @@
 """A local model of how smooth a field is, from which each cell can be predicted by the others.
 
-Each difference is weighted by one over its local variance. The penalty z'Qz, with Q the sum over
-the axes of D'WD, then leans on finely sampled axes and gives way at steep fronts.
+The model is a Gaussian Markov random field with the precision matrix
+
+    Q = sum over the axes of D'WD,
+
+where D takes differences and W is one over their local variance. So the penalty z'Qz relies on
+finely sampled axes, and is weak at steep fronts. Cell i has the leave-one-out residual
+(Qz)_i / Q_ii, whose standard deviation is 1 / sqrt(Q_ii).
 """
 
 from collections.abc import Sequence
@@ -41,30 +46,30 @@ class Smoothness:
             floor = _floor(size, touched, stencil.gain)
             weight = _inverse_variance(size, floor, stencil, holes)
             difference *= weight
-            stencil.spread(difference, self.gradient)
-            stencil.spread(weight, diagonal, power=2)
+            stencil.add_transposed(difference, self.gradient)
+            stencil.add_transposed(weight, diagonal, power=2)
             self.weights.append(weight)
             self.sizes.append(size)
             self.touched.append(touched)
             noises.append(floor / stencil.gain)
         self.noise = min(noises)
-        self.sharpness = np.sqrt(diagonal, out=diagonal)
+        self.inverse_std = np.sqrt(diagonal, out=diagonal)
 
-    def surprise(self) -> np.ndarray:
-        """Each cell's distance from what the others predict, in units of the local roughness."""
-        return np.abs(self.gradient) / self.sharpness
+    def standardised_residuals(self) -> np.ndarray:
+        """Return the size of each cell's leave-one-out residual, over its standard deviation."""
+        return np.abs(self.gradient) / self.inverse_std
 
     def error_bound(self, cells: np.ndarray) -> np.ndarray:
-        """How wrong each cell can be, given the smallest difference that holds it."""
+        """Bound each cell's error by the smallest difference that contains the cell."""
         bounds = []
         for axis, stencil in enumerate(self.stencils):
-            holding = stencil.holding(cells)
-            roughness = 0.4 / np.sqrt(self.weights[axis].take(holding) + 1e-30)
-            bound = (self.sizes[axis].take(holding) + roughness) / np.abs(
-                stencil.coefficients(holding)
+            indices = stencil.containing(cells)
+            roughness = 0.4 / np.sqrt(self.weights[axis].take(indices) + 1e-30)
+            bound = (self.sizes[axis].take(indices) + roughness) / np.abs(
+                stencil.coefficients(indices)
             )
             # A refill is chosen to make its differences small, so they prove nothing.
-            bounds.append(np.where(self.touched[axis].take(holding), np.inf, bound))
+            bounds.append(np.where(self.touched[axis].take(indices), np.inf, bound))
         return np.asarray(np.concatenate(bounds).min(axis=0))
 
 

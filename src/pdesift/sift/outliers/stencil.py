@@ -39,7 +39,7 @@ class Stencil:
         table *= self.gain / np.linalg.norm(table, axis=1, keepdims=True)
         return np.pad(table, [(0, order), (0, 0)], mode="edge").T.astype(np.float32)
 
-    def fitting(self, stencils: np.ndarray) -> np.ndarray:
+    def interior(self, stencils: np.ndarray) -> np.ndarray:
         return part(stencils, self.axis, 0, self.count)
 
     def overhanging(self, stencils: np.ndarray) -> np.ndarray:
@@ -53,7 +53,7 @@ class Stencil:
                 flat = flat[step:] - flat[:-step]
             np.subtract(flat[step:], flat[:-step], out=result.reshape(-1)[: len(flat) - step])
         else:
-            self.fitting(result)[...] = sum(
+            self.interior(result)[...] = sum(
                 along(row[: self.count], self.axis, values.ndim)
                 * part(values, self.axis, s, s + self.count)
                 for s, row in enumerate(self.table)
@@ -61,14 +61,14 @@ class Stencil:
         self.overhanging(result)[...] = 0
         return result
 
-    def spread(self, stencils: np.ndarray, onto: np.ndarray, power: int = 1) -> None:
-        """Add each stencil's value to its cells, times its coefficient to this power."""
+    def add_transposed(self, stencils: np.ndarray, onto: np.ndarray, power: int = 1) -> None:
+        """Add D' times `stencils` to `onto`, with D's coefficients raised to this power."""
         flat = onto.reshape(-1)
         for offset, row in enumerate(self.table**power):
             scaled = stencils if (row == 1).all() else stencils * along(row, self.axis, onto.ndim)
             flat[offset * self.stride :] += scaled.reshape(-1)[: len(flat) - offset * self.stride]
 
-    def holding(self, cells: np.ndarray) -> np.ndarray:
+    def containing(self, cells: np.ndarray) -> np.ndarray:
         """Flat indices, (offset, cell), of the stencils that hold each cell at each offset.
 
         Indices that run off a line land on overhanging stencils.
@@ -76,7 +76,7 @@ class Stencil:
         return cells - self.stride * np.arange(self.order + 1)[:, None]
 
     def coefficients(self, stencils: np.ndarray, shift: int = 0) -> np.ndarray:
-        """For the result of `holding`: the coefficients of the cells `shift` further along."""
+        """For the result of `containing`: the coefficients of the cells `shift` further along."""
         table = np.concatenate([self.table[shift:], np.zeros_like(self.table[:shift])])
         if self.even:
             return table

@@ -41,16 +41,18 @@ class Block:
 def make_blocks(
     run: xr.Dataset, names: Sequence[str], vary: int | None
 ) -> Iterator[tuple[Block, list[Resolution], float]]:
-    """Each block, with what its axes resolve and its number of cells per measured one."""
+    """Yield each block, the resolution of its axes, and its cells per measured cell."""
     fields = {name: run.variables[name].values for name in names}
     coordinates = [run.variables[dim].values for dim in dims(run)]
     missing = np.logical_or.reduce([np.isnan(values) for values in fields.values()])
     for valid in valid_boxes(missing):
-        for box in _short_enough(without_rough_edges(valid, fields.values()), coordinates):
+        for box in _split_long_uneven_axes(
+            without_rough_edges(valid, fields.values()), coordinates
+        ):
             inside = [c[side] for c, side in zip(coordinates, box, strict=True)]
             even, hidden = {}, {}
             for name, values in fields.items():
-                even[name], hidden[name] = _evenly(values[box], inside)
+                even[name], hidden[name] = _resample_evenly(values[box], inside)
             needs = [_combined([resolution(v, a) for v in even.values()]) for a in range(len(box))]
             has_jumps = any(need.has_jumps for need in needs[1:])
             ends = [coordinate[[0, -1]] for coordinate in inside]
@@ -64,15 +66,17 @@ def _combined(fields: Sequence[Resolution]) -> Resolution:
     return Resolution(*(max(each) for each in zip(*fields, strict=True)))
 
 
-def _short_enough(box: Box, coordinates: Sequence[np.ndarray]) -> list[Box]:
-    """The box in parts, as an uneven axis is resampled by a dense matrix."""
+def _split_long_uneven_axes(box: Box, coordinates: Sequence[np.ndarray]) -> list[Box]:
+    """Split the box along long uneven axes, because a dense matrix resamples those."""
     lengths = [side.stop - side.start for side in box]
     pairs = zip(coordinates, lengths, strict=True)
     return split(box, [1 if is_even(c) else -(-n // MAX_UNEVEN_SIDE) for c, n in pairs])
 
 
-def _evenly(values: np.ndarray, coordinates: Sequence[np.ndarray]) -> tuple[np.ndarray, float]:
-    """The field on an even grid, and its noise's power if resampling hides that."""
+def _resample_evenly(
+    values: np.ndarray, coordinates: Sequence[np.ndarray]
+) -> tuple[np.ndarray, float]:
+    """Return the field on an even grid, and its noise's power (0 if it was not resampled)."""
     uneven = [axis for axis, coordinate in enumerate(coordinates) if not is_even(coordinate)]
     if not uneven:
         return values, 0.0

@@ -56,9 +56,9 @@ def _grow(taken: np.ndarray, seed: tuple[np.intp, ...]) -> Box:
 
 
 def without_rough_edges(box: Box, fields: Iterable[np.ndarray]) -> Box:
-    """The box less the outer layers that are far rougher than those inside them.
+    """Trim from the box the outer layers that are far rougher than those inside them.
 
-    Repair is least sure there, and a start or a boundary may not be resolved.
+    Repair is least accurate there, and a start or a boundary may not be resolved.
     """
     sides = list(box)
     for values, axis in product(fields, range(len(box))):

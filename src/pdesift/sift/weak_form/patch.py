@@ -1,4 +1,11 @@
-"""A box of data on an even grid, and its integrals against the chosen test functions."""
+"""A box of data on an even grid, and its integrals against the chosen test functions.
+
+For a test function phi that vanishes at the box's edges, integration by parts gives
+
+    int phi d^a(f) = (-1)^|a| int d^a(phi) f,
+
+so the outer derivatives of a term are never taken of the noisy data.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -17,7 +24,7 @@ from pdesift.sift.weak_form.taper import Taper, difference_matrix
 
 @dataclass(eq=False)
 class Patch:
-    """Each mode is one row of the regression: taper times wave, with a wave number per axis."""
+    """Each mode gives one row of the regression. Its test function is a taper times a wave."""
 
     dims: tuple[str, ...]
     spans: Sequence[Sequence[float]]
@@ -123,19 +130,21 @@ class Patch:
         return values
 
     def _without_noise_bias(self, term: Term) -> Sum:
-        """Products of noisy data are biased: the mean of (u + e)**3 is u**3 + 3*u*var(e)."""
+        """Subtract the bias of a noisy product: the mean of (u + e)**3 is u**3 + 3*u*var(e)."""
         parts: list[tuple[Term, complex]] = [(term, 1)]
-        for first, second, curvature in _curvatures(term, self.directions):
+        for first, second, curvature in _hessian(term, self.directions):
             covariance = self.variance[first.name]
             pairs = zip(self.orders(first.derivative), self.orders(second.derivative), strict=True)
             for axis, (a, b) in enumerate(pairs):
-                covariance *= _overlap(self.shape[axis], a, b) / self.steps[axis] ** (a + b)
+                covariance *= _noise_covariance(self.shape[axis], a, b) / self.steps[axis] ** (
+                    a + b
+                )
             parts += [(other, -covariance * c / 2) for other, c in curvature.items()]
         return add(parts)
 
     @cached_property
     def directions(self) -> tuple[tuple[str, complex], ...]:
-        """The independent real noises, as a field and the complex step that unit noise makes."""
+        """The noise's real components, each as a field and a direction in the complex plane."""
         return tuple(
             (name, direction)
             for name, values in self.fields.items()
@@ -147,7 +156,7 @@ class Patch:
         return any(abs(v.mean()) > 10 * v.std() for v in map(sample, self.fields.values()))
 
     def integrate(self, fluxes: Sequence[Flux]) -> np.ndarray:
-        """One column per flux, one row per mode."""
+        """Return the integrals of the fluxes, as (mode, flux)."""
         columns = np.empty((len(fluxes), self.modes.shape[1]), complex)
         by_inner: dict[tuple[Term, int], list[int]] = {}
         for index, flux in enumerate(fluxes):
@@ -169,7 +178,7 @@ class Patch:
         return columns.T
 
     def integrate_varying(self, flux: Flux, axis: int, basis: np.ndarray) -> np.ndarray:
-        """One column per function of the basis, (function, cell), that multiplies the flux."""
+        """Integrate the flux times each row of `basis`, which is (function, cell of `axis`)."""
         values, orders = (
             self.evaluate(self._without_noise_bias(flux.inner)),
             self.orders(flux.outer),
@@ -185,7 +194,7 @@ class Patch:
         return _project(basis, values[tuple(lines)][line_of_row.ravel()].T * waves.T, 0).T
 
     def analyse(self, values: np.ndarray, orders: Sequence[int]) -> np.ndarray:
-        """The integrals of a derivative of each of some arrays, (array, cells): (row, array)."""
+        """Integrate a derivative of each array in `values`. The result is (mode, array)."""
         for axis, order in enumerate(orders):
             values = _project(self.tests(axis, order), values, axis + 1)
         return np.moveaxis(values, 0, -1)[self.places]
@@ -223,7 +232,7 @@ def _split(term: Term) -> tuple[Term, Term]:
 
 
 @cache
-def _overlap(length: int, first: int, second: int) -> float:
+def _noise_covariance(length: int, first: int, second: int) -> float:
     """The covariance of two derivatives of white noise."""
     return float(
         difference_matrix(length, first)[length // 2]
@@ -232,7 +241,7 @@ def _overlap(length: int, first: int, second: int) -> float:
 
 
 @cache
-def _curvatures(
+def _hessian(
     term: Term, directions: tuple[tuple[str, complex], ...]
 ) -> list[tuple[Variable, Variable, Sum]]:
     """The term's second derivatives by pairs of variables that share their noise."""

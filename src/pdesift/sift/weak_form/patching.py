@@ -29,7 +29,7 @@ VARYING_REACH = 10
 def make_patches(
     run: xr.Dataset, plans: Sequence[Plan], varying: str | None
 ) -> Iterator[tuple[Patch, float]]:
-    """The patches of a run, each with its number of cells per measured one."""
+    """Yield the patches of a run, each with its number of cells per measured cell."""
     columns, axes = fluxes(plans), dims(run)
     needed = {v.name for term in {flux.inner for flux in columns} for v in term.variables}
     names = sorted(needed.union(plan.lhs.name for plan in plans).difference(axes))
@@ -41,7 +41,7 @@ def make_patches(
 
 
 def with_long_ramps(library: WeakLibrary) -> WeakLibrary:
-    """The library again, with tapers that rise over the whole of each half of a space axis.
+    """Rebuild the library with tapers whose ramps each cover half of a space axis.
 
     That wastes data. But where the field has only a wave or two across the domain, the noise from
     short ramps drowns its high derivatives.
@@ -59,7 +59,7 @@ def with_long_ramps(library: WeakLibrary) -> WeakLibrary:
 def _tapers(
     shape: Sequence[int], orders: Sequence[int], needs: Sequence[Resolution], vary: int | None
 ) -> list[Taper]:
-    """Precise data needs smooth tapers; noisy data gains more from the cells near its edges."""
+    """Choose each axis's taper: smoother for precise data, and steeper for noisy data."""
     axes = []
     for index, (length, order) in enumerate(zip(shape, orders, strict=True)):
         extra = int(min(max(-2 * np.log10(needs[index].noise + 1e-12) - 2, 0), 6))

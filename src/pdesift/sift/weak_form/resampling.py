@@ -62,12 +62,12 @@ def resolution(values: np.ndarray, axis: int) -> Resolution:
 
 
 def coarsen(values: np.ndarray, axis: int, points: int) -> np.ndarray:
-    """An evenly sampled field on fewer points over the same span."""
+    """Resample an evenly sampled field to fewer points over the same span."""
     return _even_smoother(values.shape[axis], points, points)(values, axis)
 
 
 def smooth(values: np.ndarray, axis: int, points: int) -> np.ndarray:
-    """An evenly sampled field, on its own grid, without what so many points could not resolve."""
+    """Remove from an evenly sampled field the detail that `points` points cannot resolve."""
     length = values.shape[axis]
     return _even_smoother(length, points, length)(values, axis)
 
@@ -75,15 +75,15 @@ def smooth(values: np.ndarray, axis: int, points: int) -> np.ndarray:
 def make_even(
     values: np.ndarray, axis: int, coordinate: np.ndarray, noise: float
 ) -> tuple[np.ndarray, float]:
-    """An unevenly sampled field on an even grid, and what that multiplies its noise's power by.
+    """Resample a field to an even grid. Also return the factor on its noise's power.
 
     `noise` is the noise's variance over the field's.
     """
-    # Where steps jump about, a spline through every point would swing between the close ones.
-    ragged = np.abs(np.diff(np.log(np.diff(coordinate)))).max() > 0.5
-    sites, penalty = _sites(coordinate, 0.7 if ragged else 1), 0.0
-    # In noise it would also swing across the gaps, unless it is stiff and its knots are regular.
-    if ragged and noise > 1e-5:
+    # If the spacing is irregular, a spline through every point oscillates between close points.
+    irregular = np.abs(np.diff(np.log(np.diff(coordinate)))).max() > 0.5
+    sites, penalty = _sites(coordinate, 0.7 if irregular else 1), 0.0
+    # In noise it also oscillates across the gaps, unless it is penalised and has regular knots.
+    if irregular and noise > 1e-5:
         steps = window_sum(window_sum(np.diff(sites), 3), 3)
         sites = sites[0] + np.r_[0, np.cumsum(steps)] * np.ptp(sites) / steps.sum()
         penalty = PENALTY
@@ -101,7 +101,7 @@ def noise_variance(values: np.ndarray, axis: int, coordinate: np.ndarray) -> flo
 
 
 def _sites(coordinate: np.ndarray, share: float) -> np.ndarray:
-    """Fewer points, spread as the coordinate's are."""
+    """Return this share of the number of points, spread as the coordinate's are."""
     places = np.linspace(0, len(coordinate) - 1, int(share * len(coordinate)))
     return np.interp(places, np.arange(len(coordinate)), coordinate)
 

@@ -1,4 +1,10 @@
-"""The test functions along one even axis: Fourier modes under a flat-topped taper."""
+"""The test functions along one even axis: Fourier modes under a flat-topped taper.
+
+    phi_k(x) = w(x) exp(-2 pi i k x / period)
+
+The taper w is 1 in the middle. On each ramp it is the integral of (1 - s^2)^smoothness, with s from
+-1 to 1.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -32,7 +38,7 @@ class Taper:
         return round(float((self.taper**2).sum()))
 
     def tests(self, order: int, lowest: int, highest: int) -> np.ndarray:
-        """Row k, times a line of data, is the integral of mode k times the data's derivative."""
+        """Return a matrix whose row k integrates mode k against a derivative of a line of data."""
         return _tests(self, order, lowest, highest)
 
 
