@@ -90,7 +90,7 @@ benchmarks:
       burgers: {order: 3, windows: {x: 6, t: 6}, threshold: 0.08}
       kdv: {order: 3, windows: {x: 8, t: 5}, threshold: 0.5}
       ks: {order: 4, windows: {x: 20, t: 10}, threshold: 0.5}
-  # From src/pdesift/studies/benchmarks/fields.py. The API gets all, the other routes the first.
+  # From workflow/lib/benchmarks/fields.py. The API gets all, the other routes the first.
   fields: [kdv_burgers, swift_hohenberg]
   sizes:
     small: {t: 50, x: 128}
@@ -124,7 +124,10 @@ datasets: {}
 #       <method>:                       # `search`, any of the three stages, and the same by scenario
 #         regress: {}
 #         <scenario>: {regress: {}}
-# Later entries win. A stage's settings are the keyword arguments of its module.
+# The most specific setting wins: a method's over its model's, within each a scenario's over the
+# general one, and any of them over the module's default.
+# A stage's settings are the keyword arguments of its module. An entry that names another `cleaner`,
+# `form` or `solver` drops the less specific settings of that stage.
 # docs/classic-methods.md explains them, and docs/paper.md says how these were chosen.
 settings:
   burgers:

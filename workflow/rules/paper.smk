@@ -85,6 +85,8 @@ rule plot_coefficients:
         model=lambda w: COEFFICIENT_MODELS[w.figure],
         simulation=lambda w: experiment.simulation(COEFFICIENT_MODELS[w.figure]),
         scenario=paper.scenario,
-        code=lambda w: script_digest("plot_coefficients", model_module(COEFFICIENT_MODELS[w.figure])),
+        code=lambda w: script_digest(
+            "plot_coefficients", model_module(COEFFICIENT_MODELS[w.figure])
+        ),
     script:
         "../../scripts/plot_coefficients.py"

@@ -68,7 +68,9 @@ rule build_library:
     conda:
         ENV
     params:
-        stage=lambda w: experiment.analysis_named(w.model, w.name).library_job(w.scenario == "u_ut"),
+        stage=lambda w: experiment.analysis_named(w.model, w.name).library_job(
+            corrupted_rates=w.scenario == "u_ut"
+        ),
     script:
         "../../scripts/build_library.py"
 

@@ -217,7 +217,7 @@ rule plot_noise:
         ENV
     params:
         model=lambda _: supplement.model("burgers"),
-        code=lambda _: script_digest("plot_noise", model_module(supplement.model("burgers")["name"])),
+        code=lambda _: supplement.study_digest("plot_noise", "noise"),
     script:
         "../../scripts/plot_noise.py"
 
