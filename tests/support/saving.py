@@ -16,6 +16,12 @@ def wave(nt=16, nx=24):
     return xr.DataArray(values, {"t": t, "x": x}, name="u")
 
 
+def plane(nt=14, nx=13, ny=12):
+    """Like `wave`, in two space dimensions."""
+    y = xr.DataArray(0.125 * np.arange(ny) - 1, dims="y")
+    return (wave(nt, nx) * (2 + y) + y**3).assign_coords(y=y).rename("u")
+
+
 def tidy(path, **options):
     """The one run in a file, read as the command line reads it."""
     (run,) = open_runs(path, **options)

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Sequence
-from typing import TypeAlias, Unpack
+from itertools import groupby
+from typing import Any, TypeAlias, Unpack
 
 import xarray as xr
 
@@ -16,14 +17,18 @@ Source: TypeAlias = Data | PathLike
 
 def open_runs(data: Source | Sequence[Source], **reading: Unpack[ReadOptions]) -> list[xr.Dataset]:
     """The tidy runs in a file, an xarray object, a DataFrame or a list of them."""
-    sources = data if isinstance(data, list | tuple) else [data]
-    return tidy_runs([opened(source, reading) for source in sources], reading)
+    return tidy_runs(opened(data, reading), reading)
 
 
-def opened(source: Source, reading: ReadOptions) -> xr.Dataset:
-    """The data on its axes, as a grid or as samples."""
-    if not isinstance(source, str | os.PathLike):
-        return arranged(source, reading)
-    from pdesift.reading.files import open_file
+def opened(data: Source | Sequence[Source], reading: ReadOptions) -> list[xr.Dataset]:
+    """The data on its axes, as grids or as samples. Neighbouring files may make up one run."""
+    sources: Sequence[Any] = data if isinstance(data, list | tuple) else [data]
+    datasets = []
+    for are_paths, group in groupby(sources, lambda source: isinstance(source, str | os.PathLike)):
+        if are_paths:
+            from pdesift.reading.files import open_files
 
-    return open_file(source, reading)
+            datasets += open_files(list(group), reading)
+        else:
+            datasets += [arranged(source, reading) for source in group]
+    return datasets

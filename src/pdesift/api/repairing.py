@@ -1,5 +1,6 @@
 """The Python API's `repair`: sift's cleaner alone, with the outcome in the user's own layout."""
 
+import os
 from collections.abc import Iterator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar, Unpack, overload
 
@@ -13,16 +14,14 @@ from pdesift.core.storage import PathLike
 from pdesift.reading.fields.among_variables import as_dataset
 from pdesift.reading.fields.roles import candidates, main_field
 from pdesift.reading.fields.run_plan import plan_runs
-from pdesift.reading.fields.values import FILL_ATTRS, load
+from pdesift.reading.fields.values import load
+from pdesift.reading.formats.cf import decoded_attrs
 from pdesift.reading.notes import as_attrs, notes_of
 from pdesift.reading.options import ReadOptions
 from pdesift.reading.tables.data_frames import from_data_frame
 from pdesift.reading.tables.table import SOURCE_COLUMN, SOURCE_ROW
-from pdesift.reading.to_runs import tidy_runs
+from pdesift.reading.to_runs import as_one_dataset, tidy_runs
 from pdesift.stages import denoise
-
-# These describe stored values. Repaired ones are plain floats, with NaN for what is missing.
-_STORAGE_ATTRS = (*FILL_ATTRS, "scale_factor", "add_offset")
 
 Layout = TypeVar("Layout", xr.DataArray, xr.Dataset, pd.DataFrame)
 
@@ -38,19 +37,30 @@ class Repaired(NamedTuple, Generic[Layout]):
 @overload
 def repair(data: xr.DataArray, **reading: Unpack[ReadOptions]) -> Repaired[xr.DataArray]: ...
 @overload
-def repair(data: xr.Dataset | PathLike, **reading: Unpack[ReadOptions]) -> Repaired[xr.Dataset]: ...
+def repair(
+    data: xr.Dataset | PathLike | Sequence[PathLike], **reading: Unpack[ReadOptions]
+) -> Repaired[xr.Dataset]: ...
 @overload
 def repair(data: pd.DataFrame, **reading: Unpack[ReadOptions]) -> Repaired[pd.DataFrame]: ...
-def repair(data: Source, **reading: Unpack[ReadOptions]) -> Repaired[Any]:
+def repair(data: Source | Sequence[PathLike], **reading: Unpack[ReadOptions]) -> Repaired[Any]:
     """Find outliers and small gaps, and refill only those cells: `cleaned, mask = repair(data)`.
 
     Both have the names, axis order and coordinates of `data`, or a DataFrame's index and columns.
     Cells that cannot be restored are NaN. `cleaned.attrs["notes"]` says what was assumed. The
     options are those of `discover`.
     """
-    if isinstance(data, list | tuple):
-        raise InputError("`repair` takes one array, table or file: call it once for each.")
-    dataset = opened(data, reading)
+    datasets = opened(data, reading)
+    listed_arrays = isinstance(data, list | tuple) and not all(
+        isinstance(d, str | os.PathLike) for d in data
+    )
+    if len(datasets) != 1 or listed_arrays:
+        raise InputError("`repair` takes one array or table, or the files of one run, at a time.")
+    (dataset,) = datasets
+    if reading.get("average"):
+        if isinstance(data, pd.DataFrame):
+            raise InputError("`repair` keeps the rows of a DataFrame, so it cannot `average` them.")
+        averages = as_one_dataset(tidy_runs([dataset], reading, whole=True))
+        dataset, reading = averages.assign_attrs(dataset.attrs | averages.attrs), {}
     runs = [denoise(run, "repair") for run in tidy_runs([dataset], reading, whole=True)]
     remarks = as_attrs(note for run in runs for note in notes_of(run))
     values: dict[str, np.ndarray] = {}
@@ -120,19 +130,24 @@ def _with_values(
     """`data` with these values, its other variables untouched, and the marks on the same axes."""
     changed = {}
     for name, array in values.items():
-        attrs = {k: v for k, v in data[name].attrs.items() if k not in _STORAGE_ATTRS}
         place = {key: value for key, value in data[name].encoding.items() if key == SOURCE_COLUMN}
-        changed[name] = xr.Variable(data[name].dims, array, attrs, place)
+        changed[name] = xr.Variable(
+            data[name].dims, array, decoded_attrs(data.variables[name]), place
+        )
     mask = xr.Dataset({n: (data[n].dims, m) for n, m in marks.items()}, data[list(marks)].coords)
     return data.assign(changed), mask
 
 
-def _by_row(given: np.ndarray, found: xr.DataArray) -> np.ndarray:
-    """A copy of `given`, with the values of `found` in the rows that they came from."""
-    rows = found[SOURCE_ROW].broadcast_like(found).transpose(*found.dims).values
+def _spread_like(coordinate: xr.DataArray, field: xr.DataArray) -> np.ndarray:
+    """The coordinate's value at each cell of the flattened field."""
+    return coordinate.variable.set_dims(field.sizes).values.ravel()
+
+
+def _by_row(given: np.ndarray, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """A copy of `given` with the values in the rows that they came from. A row may be NaN."""
     known = ~np.isnan(rows)
-    merged = given.astype(np.result_type(given, found.dtype))
-    merged[rows[known].astype(int)] = found.values[known]
+    merged = given.astype(np.result_type(given, values))
+    merged[rows[known].astype(int)] = values[known]
     return merged
 
 
@@ -146,11 +161,14 @@ def _unflattened(
     for name in map(str, mask):
         if given[name].ndim == len(sizes):
             flat = given[name].transpose(*sizes).values.ravel()
+            rows = _spread_like(cleaned[SOURCE_ROW], cleaned[name])
             for store, before, after in (
                 (values, flat, cleaned),
                 (marks, np.zeros(len(flat), bool), mask),
             ):
-                merged = _by_row(before, after[name]).reshape(list(sizes.values()))
+                merged = _by_row(before, rows, after[name].values.ravel()).reshape(
+                    list(sizes.values())
+                )
                 store[name] = xr.Variable(list(sizes), merged).transpose(*given[name].dims).values
     return _with_values(given, values, marks)
 
@@ -163,15 +181,18 @@ def _in_data_frame(
     levels = table.body.shape[1] - given.shape[1]
     frame, flags = given.copy(), pd.DataFrame(False, given.index, given.columns)
     for name in map(str, mask):
-        if SOURCE_COLUMN in cleaned.coords:
-            (across,) = cleaned[SOURCE_COLUMN].dims
-            picks = {int(c): {across: i} for i, c in enumerate(cleaned[SOURCE_COLUMN].values)}
-        else:
-            picks = {cleaned[name].encoding[SOURCE_COLUMN]: {}}
-        for column, pick in picks.items():
+        if SOURCE_COLUMN not in cleaned[name].encoding:
+            continue
+        across = cleaned.coords.get(SOURCE_COLUMN, xr.DataArray(0))
+        rows, places = (_spread_like(c, cleaned[name]) for c in (cleaned[SOURCE_ROW], across))
+        for place, cells in pd.Series(places).groupby(places).indices.items():
+            column = cleaned[name].encoding[SOURCE_COLUMN][int(place)]
             if column >= levels:
-                before = np.asarray(table.column(column, name))
-                frame.isetitem(column - levels, _by_row(before, cleaned[name].isel(pick)))
-                unmarked = np.zeros(len(given), bool)
-                flags.isetitem(column - levels, _by_row(unmarked, mask[name].isel(pick)))
+                before, unmarked = (
+                    np.asarray(table.column(column, name)),
+                    np.zeros(len(given), bool),
+                )
+                after, marks = (data[name].values.ravel()[cells] for data in (cleaned, mask))
+                frame.isetitem(column - levels, _by_row(before, rows[cells], after))
+                flags.isetitem(column - levels, _by_row(unmarked, rows[cells], marks))
     return frame, flags

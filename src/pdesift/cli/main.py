@@ -9,6 +9,7 @@ import atexit
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -16,6 +17,7 @@ from typing import Any, NoReturn
 
 from pdesift.cli.spelling import as_flags
 from pdesift.core.errors import InputError
+from pdesift.core.interrupts import stop
 from pdesift.report.printable import printable
 
 COMMANDS = (
@@ -66,6 +68,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments = build_parser().parse_args(argv)
         if argv is None:
+            _stop_on_signals()
             _spare_the_collector()
         arguments.run(arguments)
         sys.stdout.flush()
@@ -77,9 +80,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         return PIPE_CLOSED
     except MemoryError:
         return _refuse("Out of memory: use a part of the data, or a lower --degree or --order.")
-    except (InputError, OSError) as error:
+    except InputError as error:
         return _refuse(str(error))
+    except OSError as error:
+        return _refuse(f"{error.filename}: {error.strerror}." if error.filename else str(error))
     return 0
+
+
+def _stop_on_signals() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        # A shell starts its background jobs with SIGINT ignored.
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, stop)
 
 
 def _spare_the_collector() -> None:

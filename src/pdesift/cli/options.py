@@ -3,7 +3,8 @@
 import argparse
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 from pdesift.core.errors import InputError
@@ -88,8 +89,40 @@ def add_method(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def axis_option(convert: Callable[[str], Any]) -> Callable[[str], tuple[str, Any]]:
+    """The type of an option that is written `AXIS=VALUE`."""
+
+    def parse(text: str) -> tuple[str, Any]:
+        axis, _, value = text.partition("=")
+        try:
+            if axis and value:
+                return axis, convert(value)
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"cannot read {text!r} as AXIS=VALUE")
+
+    return parse
+
+
+def points(text: str) -> list[str] | str:
+    """A list with commas, or the path of a file."""
+    return comma_list(text) if "," in text and not Path(text).is_file() else text
+
+
+# The options that address an axis: how each reads its value, and its help.
+BY_AXIS: dict[str, tuple[Callable[[str], Any], str, str]] = {
+    "coords": (points, "AXIS=LIST", "an axis's points, as x=5,10,20 or in a file, as x=depths.csv"),
+    "origin": (str, "AXIS=START", "the number or the date at which an axis starts"),
+    "select": (str, "AXIS=A..B", "use this range, as x=0..2 or t=2024-06-01.., or this one value"),
+    "average": (int, "AXIS=N", "average blocks of N neighbouring points"),
+}
+
+
 def add_reading(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("reading (needed only where the file does not say)")
+    """A flag for each entry of `ReadOptions`."""
+    group = parser.add_argument_group(
+        "reading", "Options that address an axis may be repeated, once for each axis."
+    )
     group.add_argument(
         "--var", type=comma_list, action="extend", metavar="NAME,...", help="the variables to use"
     )
@@ -98,24 +131,39 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--time", metavar="NAME", help="the axis that is time")
     group.add_argument(
+        "--fields", type=comma_list, metavar="u,v", help="the name of the field in each file"
+    )
+    for axis in AXES:
+        group.add_argument(f"--d{axis}", type=step, metavar="STEP", help=f"the spacing of {axis}")
+    for name, (convert, metavar, about) in BY_AXIS.items():
+        group.add_argument(
+            f"--{name}", type=axis_option(convert), action="append", metavar=metavar, help=about
+        )
+    group.add_argument(
+        "--missing",
+        action="append",
+        metavar="TEST",
+        help="values that are no data, as 0, '<0' or 'flag>1'; may be repeated",
+    )
+    group.add_argument(
         "--errors",
         type=stated_errors,
         action="append",
         metavar="[FIELD=]SD",
         help="the measurements' standard deviation: a number, one per sensor, or a column's name",
     )
-    for axis in AXES:
-        group.add_argument(f"--d{axis}", type=step, metavar="STEP", help=f"the spacing of {axis}")
 
 
 def reading(arguments: argparse.Namespace) -> dict[str, Any]:
     """The options of `add_reading`, as keyword arguments of the API."""
-    spacing = {axis: value for axis in AXES if (value := getattr(arguments, f"d{axis}"))}
-    options = given(arguments, "var", "dims", "time") | ({"spacing": spacing} if spacing else {})
-    if errors := dict(arguments.errors or ()):
-        if len(errors) < len(arguments.errors) or ("" in errors and len(errors) > 1):
-            raise InputError("Give --errors once for all fields, or once for each as FIELD=SD.")
-        options["errors"] = errors.get("", errors)
+    options = given(arguments, "var", "dims", "time", "fields", "missing")
+    if spacing := {axis: value for axis in AXES if (value := getattr(arguments, f"d{axis}"))}:
+        options["spacing"] = spacing
+    for name, pairs in given(arguments, *BY_AXIS, "errors").items():
+        entries = dict(pairs)
+        if len(entries) < len(pairs) or ("" in entries and len(entries) > 1):
+            raise InputError(f"--{name} is given twice for the same thing: keep one.")
+        options[name] = entries.get("", entries)
     return options
 
 

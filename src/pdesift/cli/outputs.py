@@ -10,6 +10,7 @@ from pdesift.core.errors import InputError
 
 
 def check_outputs(paths: Sequence[Path], suffixes: Collection[str], inputs: Sequence[Path]) -> None:
+    inputs = [file for path in inputs for file in (path.iterdir() if path.is_dir() else [path])]
     for path in paths:
         # Comparing files, not names, sees through symbolic and hard links.
         if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):

@@ -14,7 +14,13 @@ from pdesift.report.printable import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="one, or the frames or fields of one run",
+    )
     parser.add_argument(
         "-o",
         "--output",
@@ -31,9 +37,9 @@ def run(arguments: argparse.Namespace) -> None:
     from pdesift.report.data_files import SUFFIXES, write_data
     from pdesift.report.summary import percent
 
-    path = arguments.output or Path(f"{arguments.file.stem}_repaired.nc")
-    check_outputs([path], SUFFIXES, [arguments.file])
-    cleaned, mask = repair(arguments.file, **options.reading(arguments))
+    path = arguments.output or Path(f"{arguments.files[0].stem}_repaired.nc")
+    check_outputs([path], SUFFIXES, arguments.files)
+    cleaned, mask = repair(arguments.files, **options.reading(arguments))
     marks = {f"{name}_repaired": mask[name].assign_attrs(role="diagnostic") for name in mask}
     write_all({path: partial(write_data, cleaned.assign(marks))})
     for note in notes_of(cleaned):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 
 import xarray as xr
 
+from pdesift.core.interrupts import DRAFTS, handled, interrupt_deferred, stop
 from pdesift.core.result import Result
 
 PathLike = str | os.PathLike[str]
@@ -19,16 +21,30 @@ def atomic(path: PathLike) -> Iterator[Path]:
     """Yield a temporary path that replaces `path` only if the block succeeds."""
     target = Path(path)
     draft = target.with_name(f".{os.getpid()}.{target.name}")
-    try:
-        yield draft
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    DRAFTS.add(draft)
+    with handled(signal.SIGTERM, stop):
+        try:
+            yield draft
+            draft.replace(target)
+        except OSError as error:
+            # The user knows the file by its own name.
+            if error.errno and str(error.filename) in ("None", str(draft)):
+                error.filename = str(target)
+            raise
+        finally:
+            draft.unlink(missing_ok=True)
+            DRAFTS.discard(draft)
 
 
 def write(data: xr.Dataset, path: PathLike) -> None:
-    with atomic(path) as draft:
-        data.to_netcdf(draft, engine="netcdf4", auto_complex=True)
+    with atomic(path) as draft, interrupt_deferred():
+        try:
+            data.to_netcdf(draft, engine="netcdf4", auto_complex=True)
+        except (RuntimeError, OSError):
+            # The netCDF library reports a full disk as "HDF error". A plain write names the cause.
+            with draft.open("ab") as file:
+                file.write(bytes(2**20))
+            raise
 
 
 def read(path: PathLike) -> xr.Dataset:

@@ -1,11 +1,17 @@
-"""Read a user's file as a Dataset with named dimensions."""
+"""Read a user's files as Datasets with named dimensions."""
 
+import os
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Unpack
 
 import xarray as xr
 
+from pdesift.core.errors import InputError
+from pdesift.core.progress import track
 from pdesift.core.storage import PathLike
 from pdesift.reading import limits, naming
 from pdesift.reading.arranging import with_options
@@ -14,59 +20,227 @@ from pdesift.reading.axes.stated import stored_steps
 from pdesift.reading.axes.time_and_space import Variables, find_time
 from pdesift.reading.fields.among_arrays import from_arrays
 from pdesift.reading.fields.among_tables import from_sheets
+from pdesift.reading.fields.frame_files import is_frame, joined_frames, table_arrays
 from pdesift.reading.fields.masks import may_be_mask
-from pdesift.reading.fields.roles import is_error, main_field
+from pdesift.reading.fields.roles import SET_ASIDE, candidates, is_by_product, is_error, main_field
 from pdesift.reading.fields.run_plan import axes_of
 from pdesift.reading.formats import opening
-from pdesift.reading.notes import as_attrs, listed
-from pdesift.reading.options import ReadOptions, check_names, variable_names
-from pdesift.reading.tables.table import SOURCE_COLUMN, SOURCE_ROW
+from pdesift.reading.notes import as_attrs, listed, notes_of
+from pdesift.reading.options import (
+    ReadOptions,
+    changes_values,
+    check_names,
+    error_names,
+    field_names,
+    variable_names,
+)
+from pdesift.reading.tables.labels import parse_label
+from pdesift.reading.tables.table import SOURCE_COLUMN, SOURCE_ROW, Table
 from pdesift.reading.to_runs import as_one_dataset, tidy_runs
 
 
-def read(path: PathLike, **options: Unpack[ReadOptions]) -> xr.Dataset:
-    """The fields in a file, ready for `discover`; `attrs["notes"]` says what was chosen.
+def read(path: PathLike | Sequence[PathLike], **options: Unpack[ReadOptions]) -> xr.Dataset:
+    """The fields in a file, or in the files of one run; `attrs["notes"]` says what was chosen.
 
-    The options are those of `ReadOptions`. Data past `limits.MAX_VALUES` is left on disk, to be
-    read in pieces.
+    The options are those of `ReadOptions`. With `missing`, `average` or `errors` the axes are
+    tidied as for `discover`. Otherwise data past `limits.MAX_VALUES` is left on disk.
     """
-    data = open_file(path, options)
-    if options.get("errors") is not None:
+    data = open_one(path, options)
+    if changes_values(options):
         return as_one_dataset(tidy_runs([data], options, whole=True))
-    narrowed = _narrowed(data, options).drop_vars([SOURCE_ROW, SOURCE_COLUMN], errors="ignore")
+    narrowed = _narrowed(data, options)
     narrowed.set_close(data.close)
     return narrowed
 
 
-def open_file(path: PathLike, options: ReadOptions) -> xr.Dataset:
-    """The fields in a file and all that lies on their axes, arranged as `arranged` would."""
+def open_one(path: PathLike | Sequence[PathLike], options: ReadOptions) -> xr.Dataset:
+    datasets = open_files([path] if isinstance(path, str | os.PathLike) else path, options)
+    if len(datasets) != 1:
+        raise InputError(f"These files are {len(datasets)} separate runs: give one at a time.")
+    return datasets[0]
+
+
+def open_files(given: Sequence[PathLike], options: ReadOptions) -> list[xr.Dataset]:
+    """A Dataset for each run, arranged as `arranged` would.
+
+    Files are separate runs, unless each holds one frame or they hold different fields.
+    """
     check_names(options)
-    path = Path(path)
-    form = opening.format_of(path)
-    notes: list[str] = []
+    paths = [file for path in given for file in opening.files_in(Path(path))]
+    names = field_names(options)
+    if names and len(names) not in (1, len(paths)):
+        raise InputError(
+            f"There are {len(paths)} files: give `fields` a name for each, or one for all."
+        )
+    groups: dict[str | frozenset[str], list[_File]] = {}
     with ExitStack() as stack:
+        held = 0
+        for index, path in enumerate(track(paths, "Reading")):
+            file = _File.of(path, stack.enter_context(ExitStack()))
+            if len(paths) > 1 and file.keep_if_frame(options):
+                limits.check_whole(held := held + sum(v.size for v in file.arrays.values()))
+            groups.setdefault(names[index % len(names)] if names else file.names, []).append(file)
+        opened = []
+        for key, files in groups.items():
+            own = (
+                _for_part(options, files[0].names, bool(names))
+                if names or len(groups) > 1
+                else options
+            )
+            datasets = list(_datasets(files, own))
+            opened.append([_renamed(data, str(key)) for data in datasets] if names else datasets)
+    runs = _merged(opened, options)
+    nameless = not names and not any("u" in key for key in groups)
+    if len(runs) > 1 and nameless and all(list(run.data_vars) == ["u"] for run in runs):
+        hint = "Took the files as runs. If they hold different fields, name these with `fields`."
+        runs[0].attrs |= as_attrs([*notes_of(runs[0]), hint])
+    return runs
+
+
+@dataclass
+class _File:
+    """A file's tables or arrays. Arrays on disk can be read for as long as `stack` is open."""
+
+    path: Path
+    form: str
+    stack: ExitStack
+    tables: dict[str, Table]
+    arrays: Variables
+    notes: list[str]
+    is_frame: bool = False
+
+    @staticmethod
+    def of(path: Path, stack: ExitStack) -> "_File":
+        form = opening.format_of(path)
+        notes: list[str] = []
         if opening.holds_tables(form):
-            arrays: Variables = {}
-            data = from_sheets(opening.open_tables(path, form, notes), options, notes)
-        else:
-            arrays = opening.open_arrays(path, form, stack)
-            with opening.reading(path, form):
-                data = from_arrays(arrays, options, notes)
-        data = with_options(data, stored_steps(arrays), options, notes)
-        summary = _mark_time(data, options)
-        if sum(variable.size for variable in data.variables.values()) <= limits.MAX_VALUES:
-            with opening.reading(path, form):
-                data.load()
-        else:
-            data.set_close(stack.pop_all().close)
-    data.attrs = as_attrs([f"{path.name}: {summary}", *notes])
+            return _File(path, form, stack, opening.open_tables(path, form, notes), {}, notes)
+        return _File(path, form, stack, {}, opening.open_arrays(path, form, stack), notes)
+
+    @property
+    def names(self) -> frozenset[str]:
+        """What the file calls its arrays, columns or sheets. Coordinates in a header aside."""
+        cells = [cell for table in self.tables.values() for cell in table.header]
+        labelled = [
+            label.field
+            if (label := parse_label(cell)) and not label.only_counts
+            else naming.split_units(cell)[0]
+            for cell in cells
+        ]
+        sheets = list(self.tables) if len(self.tables) > 1 else []
+        return frozenset([*labelled, *sheets] if self.tables else map(naming.leaf, self.arrays))
+
+    def keep_if_frame(self, options: ReadOptions) -> bool:
+        """Load a frame and close its file, since there may be more than can be open at once."""
+        notes: list[str] = []
+        with opening.reading(self.path, self.form):
+            arrays = self.arrays
+            if len(self.tables) == 1:
+                arrays = table_arrays(next(iter(self.tables.values())), options, notes)
+            self.is_frame = is_frame(arrays, options)
+            if self.is_frame:
+                self.arrays = {path: variable.load() for path, variable in arrays.items()}
+                self.notes += notes
+                self.stack.close()
+        return self.is_frame
+
+
+def _datasets(files: list[_File], options: ReadOptions) -> Iterator[xr.Dataset]:
+    """Of files that hold the same variables: one of all their frames, or else one of each."""
+    if len(files) > 1 and any(file.is_frame for file in files):
+        if odd := [file.path.name for file in files if not file.is_frame]:
+            raise InputError(f"Unlike the other files, {odd[0]} holds more than one frame.")
+        files = sorted(files, key=lambda file: naming.natural_key(str(file.path)))
+        first, paths = files[0], [file.path for file in files]
+        arrays, options = joined_frames([f.arrays for f in files], paths, options, first.notes)
+        files = [_File(first.path, first.form, first.stack, {}, arrays, first.notes)]
+    for file in files:
+        yield _dataset(file, options)
+
+
+def _dataset(file: _File, options: ReadOptions) -> xr.Dataset:
+    notes = file.notes
+    if file.tables:
+        data = from_sheets(file.tables, options, notes)
+    else:
+        with opening.reading(file.path, file.form):
+            data = from_arrays(file.arrays, options, notes)
+    data = with_options(data, stored_steps(file.arrays), options, notes)
+    summary = _mark_time(data, options)
+    if sum(variable.size for variable in data.variables.values()) <= limits.MAX_VALUES:
+        with opening.reading(file.path, file.form):
+            data.load()
+        file.stack.close()
+    else:
+        data.set_close(file.stack.pop_all().close)
+    data.attrs = data.attrs | as_attrs([f"{file.path.name}: {summary}", *notes])
     return data
+
+
+def _for_part(options: ReadOptions, present: frozenset[str], renamed: bool) -> ReadOptions:
+    """The options for files that hold only some of the fields, or hold them under other names."""
+
+    def here(names: list[str]) -> list[str]:
+        return [name for name in names if naming.leaf(naming.split_units(name)[0]) in present]
+
+    errors = {name: name for name in here(error_names(options))}
+    var = [] if renamed else here(variable_names(options))
+    return options | {"var": var, "errors": errors or None}
+
+
+def _fields(data: xr.Dataset, options: ReadOptions) -> set[str]:
+    own = _for_part(options, frozenset(map(str, data.variables)), False)
+    rank = data[main_field(data, own)].ndim
+    return {
+        name
+        for name, variable in candidates(data, own).items()
+        if variable.ndim == rank
+        and not may_be_mask(name, variable)
+        and not is_by_product(name, variable)
+    }
+
+
+def _renamed(data: xr.Dataset, name: str) -> xr.Dataset:
+    old, *others = sorted(_fields(data, {}))
+    if others or not name or (name != old and name in data.variables):
+        raise InputError(
+            f"`fields` cannot give the name {name!r} to a file that holds "
+            f"{listed(data.variables)}: it is for files of one field. Choose with `var` instead."
+        )
+    summary, *notes = notes_of(data)
+    renamed = data.rename({old: name})
+    renamed.attrs |= as_attrs([summary.replace(f": read {old}", f": read {name}"), *notes])
+    renamed.set_close(data.close)
+    return renamed
+
+
+def _merged(groups: list[list[xr.Dataset]], options: ReadOptions) -> list[xr.Dataset]:
+    """Groups with different fields give the runs together, in order. Others are runs themselves."""
+    fields = [_fields(group[0], options) for group in groups] if len(groups) > 1 else []
+    if not fields or sum(map(len, fields)) > len(set().union(*fields)):
+        return list(chain(*groups))
+    runs = []
+    try:
+        for parts in zip(*groups, strict=True):
+            plain = [part.drop_vars([SOURCE_ROW, SOURCE_COLUMN], errors="ignore") for part in parts]
+            if len({frozenset(axes_of(p, min(f))) for p, f in zip(plain, fields, strict=True)}) > 1:
+                raise ValueError("the axes differ")
+            run = xr.merge(plain, join="exact", compat="equals", combine_attrs="override")
+            runs.append(run.assign_attrs(as_attrs(chain(*map(notes_of, parts)))))
+    except ValueError:
+        raise InputError(
+            f"The files hold different fields ({listed(chain(*fields))}), but not at the same "
+            "points and for the same number of runs: export them alike."
+        ) from None
+    return runs
 
 
 def _narrowed(data: xr.Dataset, options: ReadOptions) -> xr.Dataset:
     """The variables asked for, and their errors. Masks stay as coordinates, for `as_runs`."""
+    aside = [name for name, v in variables_of(data).items() if v.encoding.get(SET_ASIDE)]
+    data = data.drop_vars([*aside, SOURCE_ROW, SOURCE_COLUMN], errors="ignore")
     if not (var := variable_names(options)):
-        return data.copy()
+        return data
     chosen = naming.choose(var, [str(name) for name in data.data_vars])
     rest = {n: v for n, v in variables_of(data).items() if n in data.data_vars and n not in chosen}
     errors = [n for n, v in rest.items() if is_error(v) and n.removesuffix("_error") in chosen]

@@ -32,3 +32,12 @@ def check_size(path: Path, size: int, limit: int) -> None:
             f"{path.name} holds {size / 1e6:,.0f} MB, and the limit for its format is "
             f"{limit / 1e6:,.0f} MB: save it as netCDF or HDF5, which are read in pieces."
         )
+
+
+def check_whole(values: int) -> None:
+    if values > MAX_WHOLE_VALUES:
+        raise InputError(
+            f"The data has {values:,} values, and at most {MAX_WHOLE_VALUES:,} can be held at "
+            "once: choose a part with `select` or `var`, or save it as one netCDF or HDF5 array, "
+            "which `discover` reads in pieces."
+        )

@@ -8,6 +8,7 @@ from pdesift.core.errors import InputError
 from pdesift.reading.notes import listed
 
 SPACE_LETTERS = ("x", "y", "z")
+COMPONENTS = ("variable", "component", "field", "species")
 _TIME = re.compile(
     "times?|timestamps?|dates?|datetime|tau|elapsed|zeit|datum|temps|tiempo|tempo|tijd"
     "|sec|(second|minute|hour|day|year)s?"
@@ -22,7 +23,7 @@ _DOUBTFUL_SPACE = re.compile("r|height|altitude|radius|theta|angle")
 _POSITION_SUFFIX = re.compile("[kcmuµμn]?m|ft|in|px|deg|pos|position|coord|coordinate")
 _RUN = re.compile(
     "(run|trial|experiment|member|reali[sz]ation|rep|repeat|repetition|replicate|trajectory"
-    "|ensemble)s?"
+    "|ensemble|ens|seed)s?"
 )
 _SENSOR = re.compile("(sensor|probe|station|channel|thermocouple|gauge|site|device|logger|node)s?")
 _SERIAL = re.compile("id|no|nr|num|number|name|label|code")
@@ -31,7 +32,7 @@ _DECORATED_LETTER = re.compile(
     r"(?:\1+|s|c|[-_ ]?(?:grid|mesh|vec|vector|vals?|values|axis|span|list|arr|array|data|star"
     r"|pts|points|coords?|coordinates?))?"
 )
-_ANONYMOUS = re.compile(r"(?:phony_)?dim_\d+|arr_\d+|__xarray_dataarray_variable__|")
+_ANONYMOUS = re.compile(r"(?:phony_)?dim_\d+|arr_\d+|__xarray_dataarray_variable__|X_Value|")
 
 
 def words(name: str) -> list[str]:

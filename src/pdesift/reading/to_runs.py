@@ -12,6 +12,7 @@ from pdesift.core.errors import InputError
 from pdesift.core.runs import SAMPLE, is_scattered
 from pdesift.reading import limits
 from pdesift.reading.arranging import Data, arranged
+from pdesift.reading.fields.averaging import averaged
 from pdesift.reading.fields.large_data import plan_blocks
 from pdesift.reading.fields.loaded_run import LoadedRun, too_small
 from pdesift.reading.fields.run_plan import RunPlan, plan_runs
@@ -42,13 +43,12 @@ def tidy_runs(
         raise InputError("The list of runs is empty: give at least one file, array or table.")
     plans = [plan for dataset in datasets for plan in plan_runs(dataset, options)]
     _check_alike(plans)
+    if options.get("average"):
+        plans = [averaged(plan, options) for plan in plans]
 
     total = len(plans[0].members) * sum(math.prod(plan.shape) for plan in plans)
-    if whole and total > limits.MAX_WHOLE_VALUES:
-        raise InputError(
-            f"The data has {total:,} values, and at most {limits.MAX_WHOLE_VALUES:,} can be held "
-            "at once: split it in time, or choose fewer variables with `var`."
-        )
+    if whole:
+        limits.check_whole(total)
     if whole or total <= limits.MAX_VALUES:
         runs = [LoadedRun.of(plan) for plan in plans]
     else:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import xarray as xr
 
@@ -19,9 +20,8 @@ def write_data(data: xr.Dataset, path: Path) -> None:
     """The path's suffix chooses the format."""
     if separator := SEPARATORS.get(path.suffix.lower()):
         table = _long_table(data)
-        header = [f"'{n}" if n.startswith(FORMULA_STARTS) else n for n in map(str, table.columns)]
         with storage.atomic(path) as draft:
-            table.to_csv(draft, sep=separator, header=header, index=False)
+            table.to_csv(draft, sep=separator, index=False)
         return
     try:
         storage.write(data, path)
@@ -35,4 +35,17 @@ def _long_table(data: xr.Dataset) -> pd.DataFrame:
     names = [n for n in (*data.coords, *data.data_vars) if set() < set(data[n].dims) <= set(dims)]
     table = data[names].to_dataframe(list(dims)).reset_index()
     leading = [] if dims == (SAMPLE,) else list(dims)
-    return table[leading + [name for name in names if name not in leading]]
+    columns = {}
+    for name in leading + [name for name in names if name not in leading]:
+        column, attrs = table[name], data[name].attrs
+        if "labels" in attrs:
+            column = column.map(dict(enumerate(np.ravel(attrs["labels"]))))
+        if column.dtype.kind == "O":
+            column = column.map(_as_text)
+        units = f" ({attrs['units']})" if attrs.get("units") else ""
+        columns[_as_text(f"{name}{units}")] = column
+    return pd.DataFrame(columns)
+
+
+def _as_text(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell

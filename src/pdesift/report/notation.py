@@ -3,6 +3,7 @@
 import html
 import math
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -16,6 +17,15 @@ DIGITS = 5
 GREEK = re.compile(
     "alpha|beta|[gG]amma|[dD]elta|epsilon|zeta|eta|[tT]heta|kappa|[lL]ambda|mu|nu|[xX]i|rho"
     "|[sS]igma|tau|[pP]hi|chi|[pP]si|[oO]mega"
+)
+# As names these are no Greek letters: `pi` is a number, and the others are rare.
+_RARE_GREEK = ("pi", "Pi", "iota", "upsilon", "Upsilon")
+_LATEX_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0307\u0308",
+        ("grave", "acute", "hat", "tilde", "bar", "dot", "ddot"),
+        strict=True,
+    )
 )
 _LATEX_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{} "}
@@ -86,11 +96,37 @@ class Notation:
 
 
 def _latex_name(name: str) -> str:
+    """In ASCII and LaTeX's own commands, so that pdflatex needs no package for it."""
+    name = unicodedata.normalize("NFKC", name)
     if GREEK.fullmatch(name):
         return f"{{\\{name}}}"
-    if len(name) == 1 and name.isalpha():
-        return name
-    return f"\\mathrm{{{printable(name).translate(_LATEX_ESCAPES)}}}"
+    text = "".join(map(_latex_character, printable(name)))
+    return (
+        text
+        if len(name) == 1 and (name.isascii() and name.isalpha() or _greek(name))
+        else f"\\mathrm{{{text}}}"
+    )
+
+
+def _greek(character: str) -> str | None:
+    """The command for a Greek letter, where LaTeX has one."""
+    match = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(character, ""))
+    if not match:
+        return None
+    word = match[2].replace("LAMDA", "LAMBDA")
+    word = word.lower() if match[1] == "SMALL" else word.title()
+    return word if GREEK.fullmatch(word) or word in _RARE_GREEK else None
+
+
+def _latex_character(character: str) -> str:
+    if character.isascii():
+        return character.translate(_LATEX_ESCAPES)
+    if word := _greek(character):
+        return f"{{\\{word}}}"
+    letter, *accents = list(unicodedata.normalize("NFD", character))
+    if letter.isascii() and len(accents) == 1 and accents[0] in _LATEX_ACCENTS:
+        return f"\\{_LATEX_ACCENTS[accents[0]]}{{{letter}}}"
+    return r"{}^\circ " if character == "°" else f"[U{ord(character):04X}]"
 
 
 def _latex_function(name: str, argument: str) -> str:

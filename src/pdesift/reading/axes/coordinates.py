@@ -10,7 +10,9 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.core.runs import is_even
 from pdesift.reading.axes.lattice import find_lattice
+from pdesift.reading.formats.cf import unpacked
 from pdesift.reading.limits import LONG_AXIS
+from pdesift.reading.tables.cells import parse_cells
 
 # Putting dropped points back may make an axis this many times longer.
 MAX_GROWTH = 5
@@ -101,37 +103,71 @@ def as_floats(
     name: str, coordinate: xr.Variable, notes: list[str]
 ) -> tuple[np.ndarray, dict[str, Any]]:
     """The values as numbers, with dates and durations in seconds, and the attributes to keep."""
-    values = coordinate.values
+    values = unpacked(coordinate).values
     attrs = {
-        key: coordinate.attrs[key] for key in ("units", "long_name") if key in coordinate.attrs
+        key: coordinate.attrs[key]
+        for key in ("units", "long_name", "start_date")
+        if key in coordinate.attrs
     }
     unit, since, _ = str(attrs.get("units", "")).partition(" since ")
     if values.dtype.kind in "OSU":
         values = _from_objects(name, values)
     dated = bool(since) or values.dtype.kind == "M"
     if dated and not pd.isna(values).any():
+        attrs |= _start_date(coordinate, values.min())
         values = values - values.min()
     if values.dtype.kind in "mM":
         values = (values - np.zeros((), values.dtype)) / np.timedelta64(1, "s")
         attrs["units"] = "s"
     elif since or str(coordinate.attrs.get("dtype")).startswith("timedelta"):
-        unit = unit.strip().lower()
-        # Months and years have no fixed length, so they stay as they are.
-        factor = _SECONDS_IN.get(unit) or _SECONDS_IN.get(unit.removesuffix("s"))
+        factor = seconds_in(unit)
         values = values.astype(float) * (factor or 1)
         attrs["units"] = "s" if factor else unit
     if dated:
         measure = "seconds" if attrs["units"] == "s" else unit
         notes.append(f"{name} holds dates: it counts {measure} from the first.")
-    return np.asarray(values.real, dtype=float), attrs
+    points = np.asarray(values.real, dtype=float)
+    is_longitude = name.lower() in ("lon", "longitude") or str(attrs.get("units")).startswith(
+        "degrees_e"
+    )
+    if (
+        is_longitude
+        and 180 < np.ptp(points) < 360
+        and (gaps := np.diff(np.sort(points))).max() > 180
+    ):
+        notes.append(f"{name} wraps around: took 360 degrees off its western part.")
+        points = np.where(points > np.sort(points)[gaps.argmax()], points - 360, points)
+    return points, attrs
+
+
+def seconds_in(unit: str) -> float | None:
+    """None for a unit of no fixed length, such as a month, and for one that is no time."""
+    unit = unit.strip().lower()
+    return _SECONDS_IN.get(unit) or _SECONDS_IN.get(unit.removesuffix("s") if len(unit) > 2 else "")
+
+
+def _start_date(coordinate: xr.Variable, first: Any) -> dict[str, str]:
+    """The date from which the axis counts, where its calendar and units allow one."""
+    if coordinate.dtype.kind in "iuf":
+        import cftime
+
+        calendar = coordinate.attrs.get("calendar", "standard")
+        try:
+            first = cftime.num2date(first, coordinate.attrs["units"], calendar)
+        except (ValueError, OverflowError):
+            return {}
+    elif hasattr(coordinate.values[0], "calendar"):
+        first = coordinate.values.min()
+    return {
+        "start_date": (
+            pd.Timestamp(first) if isinstance(first, np.datetime64) else first
+        ).isoformat()
+    }
 
 
 def _from_objects(name: str, values: np.ndarray) -> np.ndarray:
     if hasattr(values[0], "calendar"):  # a cftime date, of a calendar that NumPy lacks
         return np.datetime64(0, "s") + pd.to_timedelta(values - values.min()).to_numpy()
-    # Imported here because most coordinates are not text.
-    from pdesift.reading.tables.cells import parse_cells
-
     parsed = parse_cells(pd.Series(values.astype(str), index=range(1, len(values) + 1)), name)
     if parsed is None:
         raise InputError(

@@ -69,12 +69,7 @@ def match_axes(
     if dims:
         axes, coords = list(dims), _for_given_axes(name, shape, dims, vectors, labels, time)
     else:
-        meshes = {
-            axis: path
-            for path in vectors
-            if others[path].shape == field.shape
-            if (axis := mesh_axis(path, others[path])) is not None
-        }
+        meshes = _placed_meshes(field.shape, {path: others[path] for path in vectors})
         placed = [meshes.get(axis) for axis in range(field.ndim)][order]
         placed = _by_length(name, shape, placed, vectors, labels, time, notes)
         axes = _complete(name, shape, [labels[path] if path else None for path in placed], time)
@@ -83,6 +78,33 @@ def match_axes(
         if naming.leaf(path) != dim:
             notes.append(f"Took {path} as the coordinate {dim}.")
     return axes[order], coords
+
+
+def _placed_meshes(shape: tuple[int, ...], arrays: Variables) -> dict[int, str]:
+    """The field's axis for each array from `meshgrid`, which may span only some of the axes."""
+    placed = {}
+    for path, mesh in arrays.items():
+        starts = [i for i in range(len(shape)) if shape[i : i + mesh.ndim] == mesh.shape]
+        if (axis := mesh_axis(path, mesh)) is None or not starts:
+            continue
+        if len(starts) > 1:
+            raise _ambiguous("The field", shape, [naming.leaf(path) for path in arrays])
+        placed[starts[0] + axis] = path
+    return placed
+
+
+def point_coordinates(shape: tuple[int, ...], arrays: Variables) -> dict[str, xr.Variable]:
+    """The vectors x, y... of a field that has one axis for all its points, as a flattened plane."""
+    for length in shape if len(shape) == 2 and shape[0] != shape[1] else ():
+        found = {
+            path: vector
+            for path, vector in arrays.items()
+            if vector.shape == (length,) and naming.is_surely_space(naming.leaf(path))
+        }
+        letters = {naming.axis_name(naming.leaf(path)).lower() for path in found}
+        if len(letters) > 1 and not all(is_monotonic(v.values) for v in found.values()):
+            return found
+    return {}
 
 
 def _labels(vectors: Variables, shape: tuple[int, ...], time: str | None) -> dict[str, str]:

@@ -8,7 +8,13 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.reading import naming
 from pdesift.reading.axes.in_arrays import mesh_vector
-from pdesift.reading.axes.time_and_space import Variables, is_monotonic, is_spatial, is_temporal
+from pdesift.reading.axes.time_and_space import (
+    Variables,
+    counts_runs,
+    is_monotonic,
+    is_spatial,
+    is_temporal,
+)
 from pdesift.reading.notes import listed
 
 
@@ -67,7 +73,7 @@ def true_coordinates(
 
 def _yields_to(dim: str, variables: Variables, name: str, marked: bool, time: str | None) -> bool:
     """Whether a dimension gives way to a variable. A real coordinate stays."""
-    if dim == time or naming.is_run(dim):
+    if dim == time or counts_runs(dim, variables):
         return False
     if dim not in variables:
         return True
@@ -98,7 +104,14 @@ def stand_ins(coordinates: Variables, time: str | None) -> dict[str, str] | None
         ordered = [n for n, v in along.items() if is_monotonic(v.values)]
         sure = [n for n, v in along.items() if naming.is_surely_space(n) or is_spatial(v)]
         if timed or any(naming.time_rank(name) for name in ordered):
-            chosen[dim] = max(timed or ordered, key=lambda n: (n == time, naming.time_rank(n)))
+            chosen[dim] = max(
+                timed or ordered,
+                key=lambda n: (
+                    n == time,
+                    along[n].attrs.get("standard_name") == "time",
+                    naming.time_rank(n),
+                ),
+            )
         elif len(sure) > 1 and not set(sure) <= set(ordered):
             return None
         elif sure or ordered:

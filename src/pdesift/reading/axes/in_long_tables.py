@@ -1,6 +1,6 @@
 """Find which columns of a long table hold its coordinates."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -37,12 +37,7 @@ def find_axes(
     if time is not None and time != "t" and time not in levels:
         raise InputError(f"There is no column {time!r}: choose `time` from {listed(levels)}.")
 
-    def timeliness(name: str) -> tuple[bool, bool, int]:
-        return name == time, is_temporal(columns[name]), naming.time_rank(name)
-
-    clock = (
-        [max(timed, key=timeliness)] if (timed := [n for n in levels if any(timeliness(n))]) else []
-    )
+    clock = best_clock({name: columns[name] for name in levels}, time, lambda n: len(levels[n][0]))
     runs = [name for name in levels if naming.is_run(name) and _is_whole(levels[name][0])]
     if dims:
         axes = [clock[0] if dim == "t" and clock else dim for dim in dims]
@@ -57,6 +52,18 @@ def find_axes(
     return {name: levels[name] for name in [*axes, *runs]}
 
 
+def best_clock(columns: Variables, time: str | None, distinct: Callable[[str], int]) -> list[str]:
+    """The column that is time, if any. Of a date and the hours elapsed, it is the finer one."""
+
+    def timeliness(name: str) -> tuple[bool, int, bool, int]:
+        dated = is_temporal(columns[name])
+        sure = dated or naming.is_clock(name)
+        return name == time, distinct(name) if sure else 0, dated, naming.time_rank(name)
+
+    timed = [name for name in columns if any(timeliness(name))]
+    return [max(timed, key=timeliness)] if timed else []
+
+
 def _without_option(
     columns: Variables, levels: dict[str, Levels], clock: list[str], runs: list[str], told: bool
 ) -> list[str]:
@@ -64,6 +71,11 @@ def _without_option(
     varying = {name: own for name, own in levels.items() if len(own[0]) > 1 and name not in clock}
     axes = _spanning_a_grid(levels, [*clock, *runs], rows)
     space = [axis for axis in axes if axis not in (*clock, *runs)]
+    if second := [a for a in space if naming.is_clock(a) or is_temporal(columns[a])]:
+        raise InputError(
+            f"Both {clock[0]} and {second[0]} look like time: join them into one column, or name "
+            "the coordinates with `dims` and `time`."
+        )
     measured = [
         name
         for name, column in columns.items()
@@ -91,7 +103,10 @@ def _without_option(
 
 
 def _undecided(cause: str, columns: Iterable[str], option: str = "`dims`") -> InputError:
-    return InputError(f"{cause}: say with {option} which of {listed(columns)} are coordinates.")
+    return InputError(
+        f"{cause}: say with {option} which of {listed(columns)} are coordinates. If each column "
+        "is a sensor, give their positions with `coords`."
+    )
 
 
 def _spanning_a_grid(levels: dict[str, Levels], known: list[str], rows: int) -> list[str]:

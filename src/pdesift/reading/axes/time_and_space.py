@@ -39,13 +39,20 @@ def is_spatial(coordinate: xr.Variable) -> bool:
     )
 
 
+def counts_runs(name: str, variables: Variables) -> bool:
+    """Whether its name or its CF attributes say that an axis counts repetitions."""
+    attrs = variables[name].attrs if name in variables else {}
+    marked = str(attrs.get("standard_name")) == "realization" or str(attrs.get("axis")) == "E"
+    return marked or naming.is_run(name)
+
+
 def guess_time(dims: Sequence[str], variables: Variables) -> str | None:
     """The axis that type, attributes or name mark as time, or the only one that is not space."""
     marked = [dim for dim in dims if dim in variables and is_temporal(variables[dim])]
     best = max(marked or dims, key=naming.time_rank, default=None)
     if marked or (best and naming.time_rank(best)):
         return best
-    others = [dim for dim in dims if not naming.is_space(dim) and not naming.is_run(dim)]
+    others = [dim for dim in dims if not naming.is_space(dim) and not counts_runs(dim, variables)]
     return others[0] if len(others) == 1 and any(map(naming.is_space, dims)) else None
 
 
@@ -60,9 +67,13 @@ def find_time(dims: Sequence[str], variables: Variables, time: str | None) -> st
     return time
 
 
-def step_keys(dims: Sequence[str], time: str) -> dict[str, str]:
+def step_keys(dims: Sequence[str], time: str, variables: Variables) -> dict[str, str]:
     """The letter by which `spacing` addresses each axis."""
-    space = sorted(dim for dim in dims if dim != time and not naming.is_run(dim))
+    space = sorted(
+        dim
+        for dim in dims
+        if dim != time and not counts_runs(dim, variables) and dim.lower() not in naming.COMPONENTS
+    )
     keys = {dim: dim.lower() for dim in space if dim.lower() in naming.SPACE_LETTERS}
     free = [letter for letter in naming.SPACE_LETTERS if letter not in keys.values()]
     return {time: "t"} | keys | dict(zip([d for d in space if d not in keys], free, strict=False))

@@ -4,39 +4,66 @@ import os
 import re
 from collections.abc import Sequence
 
+import numpy as np
 import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.reading import naming
-from pdesift.reading.axes.in_arrays import coordinate_vectors, match_axes, mesh_axis
+from pdesift.reading.axes.in_arrays import (
+    coordinate_vectors,
+    match_axes,
+    mesh_axis,
+    point_coordinates,
+)
 from pdesift.reading.axes.time_and_space import Variables
 from pdesift.reading.fields.among_columns import from_columns
-from pdesift.reading.fields.among_variables import as_dataset, on_true_axes
+from pdesift.reading.fields.among_variables import as_dataset, as_rows, on_true_axes
 from pdesift.reading.fields.frames import join_frames
 from pdesift.reading.fields.masks import may_be_mask
-from pdesift.reading.fields.roles import is_by_product, is_error, is_numeric, main_variable
-from pdesift.reading.fields.values import FILL_ATTRS
+from pdesift.reading.fields.missing_values import tested_names
+from pdesift.reading.fields.roles import (
+    SET_ASIDE,
+    is_by_product,
+    is_error,
+    is_numeric,
+    main_variable,
+)
+from pdesift.reading.formats.cf import FILL_ATTRS
+from pdesift.reading.formats.named_arrays import unnamed
 from pdesift.reading.limits import LONG_AXIS
 from pdesift.reading.notes import listed
-from pdesift.reading.options import ReadOptions, axis_names, error_names, variable_names
+from pdesift.reading.options import (
+    ReadOptions,
+    axis_names,
+    error_names,
+    placed_axes,
+    variable_names,
+)
 from pdesift.reading.tables.columns import column_names
+
+# Stands for the axis that counts the points of a flattened plane.
+_POINT = "position number"
 
 
 def from_arrays(arrays: Variables, options: ReadOptions, notes: list[str]) -> xr.Dataset:
     """The largest field that has coordinates, or those in `var`, with all that shares its axes."""
     var, dims, time = variable_names(options), axis_names(options), options.get("time")
+    if dims:  # They overrule the names that an image's axes have by convention.
+        arrays = {
+            p: unnamed(v.data) if "conventional_dims" in v.encoding else v
+            for p, v in arrays.items()
+        }
     arrays = {path: squeezed(variable) for path, variable in join_frames(arrays, notes).items()}
     names = _field_names(arrays)
     asked = naming.choose(var, names.values()) if var else []
     asked = [path for name in asked for path in arrays if names[path] == name]
     errors = naming.choose(error_names(options), arrays, "errors")
     usable = {path: v for path, v in arrays.items() if path not in errors and not is_error(v)}
-    main = _main_array({path: arrays[path] for path in asked} or usable, arrays)
+    main = main_array({path: arrays[path] for path in asked} or usable, arrays)
     nearby = _nearby(main, arrays, asked)
     if arrays[main].size == 0:
         raise InputError(f"{main} is empty: check the step that wrote it.")
-    own = [str(dim) for dim in arrays[main].dims]
-    if own and all(not naming.is_anonymous(dim) or dim in map(naming.leaf, nearby) for dim in own):
+    if _names_its_axes(arrays[main], nearby):
         return on_true_axes(_with_named_axes(main, nearby, notes), options, notes)
     if arrays[main].ndim < 2:
         columns = {naming.leaf(p): v for p, v in nearby.items() if v.shape == arrays[main].shape}
@@ -55,14 +82,25 @@ def from_arrays(arrays: Variables, options: ReadOptions, notes: list[str]) -> xr
 
     others = {path: variable for path, variable in nearby.items() if path not in asked + [main]}
     shape = arrays[main].shape
+    if points := point_coordinates(shape, others):
+        others = {path: v for path, v in others.items() if path not in points}
+        others[_POINT] = unnamed(np.arange(next(iter(points.values())).size))
     axes, coords = match_axes(main, arrays[main], others, dims, time, notes)
     fields, unused = {}, []
     for path, variable in nearby.items():
         name = naming.leaf(names[path])
-        if path in others and (path in coords.values() or mesh_axis(path, variable) is not None):
+        if (
+            path in points
+            or path in others
+            and (path in coords.values() or mesh_axis(path, variable) is not None)
+        ):
             continue
         place = axes if variable.shape == shape else _axes_by_length(variable, axes, shape)
-        wanted = path in asked + errors or (not asked and variable.ndim == len(shape))
+        wanted = (
+            path in asked + errors
+            or name in tested_names(options)
+            or (not asked and variable.ndim == len(shape))
+        )
         if place and (wanted or may_be_mask(name, variable)) and name not in axes:
             fields[name] = renamed(variable, dict(zip(map(str, variable.dims), place, strict=True)))
         elif path in asked:
@@ -78,15 +116,28 @@ def from_arrays(arrays: Variables, options: ReadOptions, notes: list[str]) -> xr
     for variable in fields.values() if fills else ():
         variable.attrs.setdefault("missing_value", fills)
     vectors = coordinate_vectors(others, time)
-    return xr.Dataset(
+    data = xr.Dataset(
         fields, {a: (a, vectors[p].values, vectors[p].attrs) for a, p in coords.items()}
     )
+    if along := [axis for axis, path in coords.items() if path == _POINT]:
+        places = {naming.leaf(p): (_POINT, v.values, v.attrs) for p, v in points.items()}
+        data = data.drop_vars(along).rename({along[0]: _POINT}).assign_coords(places)
+        return as_rows(data, naming.leaf(names[main]), options | {"dims": None}, notes)
+    return data
+
+
+def _names_its_axes(field: xr.Variable, arrays: Variables) -> bool:
+    """Whether the file names each axis, or all that it has coordinates for."""
+    named = set(map(naming.leaf, arrays))
+    bare = [n for d, n in field.sizes.items() if naming.is_anonymous(str(d)) and d not in named]
+    vectors = [v for v in arrays.values() if v.ndim == 1 and naming.is_anonymous(str(v.dims[0]))]
+    return len(bare) < field.ndim and not any(vector.size in bare for vector in vectors)
 
 
 def _is_table(matrix: xr.Variable, arrays: Variables, options: ReadOptions) -> bool:
     """Whether a narrow matrix has a column per coordinate and field, rather than per sensor."""
     narrow = min(matrix.shape)
-    placed = options.get("spacing") or any(v.shape == (narrow,) for v in arrays.values())
+    placed = placed_axes(options) or any(v.shape == (narrow,) for v in arrays.values())
     return matrix.ndim == 2 and 0 < len(axis_names(options)) < narrow < LONG_AXIS and not placed
 
 
@@ -107,7 +158,7 @@ def _field_names(arrays: Variables) -> dict[str, str]:
     }
 
 
-def _main_array(candidates: Variables, arrays: Variables) -> str:
+def main_array(candidates: Variables, arrays: Variables) -> str:
     lengths = {v.size for p, v in arrays.items() if v.ndim == 1 and naming.is_axis(naming.leaf(p))}
     fields = {
         path: variable
@@ -158,18 +209,21 @@ def _axes_by_length(
 
 
 def _with_named_axes(main: str, arrays: Variables, notes: list[str]) -> xr.Dataset:
-    sizes = arrays[main].sizes
-    fitting = {
-        naming.leaf(path): variable
-        for path, variable in arrays.items()
-        if variable.ndim and all(sizes.get(dim) == n for dim, n in variable.sizes.items())
-    }
-    if unused := [p for p, v in arrays.items() if v.ndim > 1 and naming.leaf(p) not in fitting]:
+    """Variables on other axes come along, set aside, so that a repaired file can keep them."""
+    sizes, variables, unused = dict(arrays[main].sizes), {}, []
+    for path, variable in arrays.items():
+        fits = set() < set(variable.dims) <= set(arrays[main].dims)
+        named = "is_coordinate" in variable.encoding
+        if (fits or named) and all(sizes.setdefault(d, n) == n for d, n in variable.sizes.items()):
+            variables[naming.leaf(path)] = variable
+            variable.encoding[SET_ASIDE] = not fits
+        if variable.ndim > 1 and not (fits and naming.leaf(path) in variables):
+            unused.append(path)
+    if unused:
         notes.append(f"Left out {listed(unused)}, on other axes than {main}.")
-    data = xr.Dataset(fitting)
-    return as_dataset(
-        data.set_coords([n for n, v in fitting.items() if v.encoding.get("is_coordinate")])
-    )
+    data = xr.Dataset(variables, attrs=arrays[main].encoding.get("file_attrs"))
+    data = data.set_coords([n for n, v in variables.items() if v.encoding.get("is_coordinate")])
+    return as_dataset(data)
 
 
 def renamed(variable: xr.Variable, renames: dict[str, str]) -> xr.Variable:

@@ -17,7 +17,7 @@ from pdesift.reading.fields.roles import is_by_product, is_error
 from pdesift.reading.notes import listed
 from pdesift.reading.options import ReadOptions, axis_names, error_names, variable_names
 from pdesift.reading.tables.columns import is_counter
-from pdesift.reading.tables.table import SOURCE_ROW
+from pdesift.reading.tables.table import SOURCE_COLUMN, SOURCE_ROW
 
 
 def from_columns(
@@ -27,12 +27,22 @@ def from_columns(
 
     The columns in `known` are no coordinates. `SOURCE_ROW` says which row each value came from.
     """
+    # pandas hashes only numbers in this machine's byte order.
+    columns = {
+        name: column
+        if column.dtype.isnative
+        else column.copy(data=column.values.astype(column.dtype.newbyteorder()))
+        for name, column in columns.items()
+    }
     fields = naming.choose(variable_names(options), columns)
     errors = naming.choose(error_names(options), columns, "errors")
     aside = [
         name
         for name, column in columns.items()
-        if name in errors or is_error(column) or is_by_product(name, column)
+        if name in errors
+        or is_error(column)
+        or is_by_product(name, column)
+        or name in (SOURCE_ROW, SOURCE_COLUMN)
     ]
     usable = {name: column for name, column in columns.items() if name not in aside}
     levels = find_axes(usable, [*fields, *known], axis_names(options), options.get("time"))
@@ -49,7 +59,7 @@ def from_columns(
         row = rows[repeated.argmax()]
         place = ", ".join(f"{axis} = {columns[axis].values[row]}" for axis in levels)
         notes.append(f"Took {repeated.sum()} repeated rows as replicates, first at {place}.")
-    labels[SOURCE_ROW] = xr.Variable("row", np.arange(len(cells)))
+    labels.setdefault(SOURCE_ROW, xr.Variable("row", np.arange(len(cells))))
 
     shape = tuple(len(distinct) for distinct, _ in levels.values())
     small = math.prod(shape) <= min(len(rows) / MIN_FILL, limits.MAX_WHOLE_VALUES)
@@ -85,7 +95,11 @@ def _other_columns(
     for name, column in columns.items():
         if name in axes:
             continue
-        if column.dtype.kind not in "biufc" or is_temporal(column):
+        if (
+            column.dtype.kind not in "biufc"
+            or is_temporal(column)
+            or name in (SOURCE_ROW, SOURCE_COLUMN)
+        ):
             labels[name] = column
         elif name not in kept and (is_counter(name, column.values) or naming.is_clock(name)):
             notes.append(f"Left out the column {name}, which only counts.")

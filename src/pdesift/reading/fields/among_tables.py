@@ -3,8 +3,9 @@
 import xarray as xr
 
 from pdesift.core.errors import InputError
-from pdesift.reading.axes.in_wide_tables import from_matrix, is_wide
+from pdesift.reading.axes.in_wide_tables import COLUMN, ROW, wide_dataset, with_named_axes
 from pdesift.reading.fields.among_columns import from_columns
+from pdesift.reading.fields.among_variables import as_rows
 from pdesift.reading.limits import MIN_VALUES
 from pdesift.reading.notes import listed
 from pdesift.reading.options import ReadOptions, axis_names, variable_names
@@ -14,14 +15,20 @@ from pdesift.reading.tables.table import SOURCE_COLUMN, SOURCE_ROW, Table
 
 def from_table(table: Table, options: ReadOptions, notes: list[str]) -> xr.Dataset:
     dims = axis_names(options)
-    if is_wide(table):
-        return from_matrix(table, dims, options.get("time"))
+    if (wide := wide_dataset(table, options, notes)) is not None:
+        data = with_named_axes(wide, options)
+        if ROW not in data.dims and COLUMN not in data.dims:
+            return data
+        main = next(str(name) for name, variable in data.items() if variable.ndim == 2)
+        return as_rows(data, main, options, notes)
     if not table.header and not dims:
         raise InputError(
             "The table has no header: add one, or name its leading coordinate columns with "
             '`dims`, such as `dims="t,x"`.'
         )
-    return from_columns(named_columns(table, dims, notes), options, notes)
+    time = options.get("time")
+    axes = [*dims, time] if time and table.header else dims
+    return from_columns(named_columns(table, axes, notes), options, notes)
 
 
 def from_sheets(sheets: dict[str, Table], options: ReadOptions, notes: list[str]) -> xr.Dataset:
@@ -35,11 +42,10 @@ def from_sheets(sheets: dict[str, Table], options: ReadOptions, notes: list[str]
     parts = []
     for name, table in (asked or large).items():
         part = from_table(table, options | {"var": None, "errors": None}, notes)
+        is_wide = SOURCE_COLUMN in part.coords
         part = part.drop_vars([SOURCE_ROW, SOURCE_COLUMN], errors="ignore")
         parts.append(
-            part.rename({next(iter(part)): name})
-            if len(part) == 1 and (asked or is_wide(table))
-            else part
+            part.rename({next(iter(part)): name}) if len(part) == 1 and (asked or is_wide) else part
         )
     try:
         return xr.merge(parts, join="exact", compat="equals")

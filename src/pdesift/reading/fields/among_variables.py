@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import xarray as xr
 
@@ -14,12 +15,13 @@ from pdesift.reading.axes.in_datasets import (
     variables_of,
     with_given_names,
 )
+from pdesift.reading.axes.time_and_space import counts_runs
 from pdesift.reading.fields.among_columns import from_columns
 from pdesift.reading.fields.measurement_errors import arrays_as_columns
 from pdesift.reading.fields.roles import main_field
 from pdesift.reading.fields.run_plan import axes_of
-from pdesift.reading.options import ReadOptions, axis_names
-from pdesift.reading.tables.columns import label_numbers
+from pdesift.reading.options import ReadOptions, axis_names, placed_axes
+from pdesift.reading.tables.columns import numbered_labels
 
 
 def as_dataset(data: Any) -> xr.Dataset:
@@ -50,7 +52,7 @@ def on_true_axes(data: xr.Dataset, options: ReadOptions, notes: list[str]) -> xr
     if stacked := [d for d in field.dims if isinstance(data.indexes.get(d), pd.MultiIndex)]:
         data = data.reset_index(stacked)
     if field.ndim == 1 and sum(v.dims == field.dims for v in data.variables.values()) > 2:
-        return _as_rows(data, main, options, notes)
+        return as_rows(data, main, options, notes)
     named = [dim for dim in dims if dim in data.variables and dim not in data.dims]
     if dims and not (named and all(d == "t" or d in data or d in data.dims for d in dims)):
         data, named = with_given_names(data, main, dims), []
@@ -58,9 +60,9 @@ def on_true_axes(data: xr.Dataset, options: ReadOptions, notes: list[str]) -> xr
     swaps = stand_ins(coordinates, time)
     if swaps is None or not set(named) <= set(swaps.values()):
         # With stated steps, a curvilinear grid is taken as an even one.
-        stepped = set(options.get("spacing") or ()) - {"t", time}
+        stepped = placed_axes(options) - {"t", time}
         if named or not (stepped or field.size > limits.MAX_VALUES):
-            return _as_rows(data, main, options, notes)
+            return as_rows(data, main, options, notes)
         swaps = stand_ins({n: v for n, v in coordinates.items() if naming.time_rank(n)}, time)
     if not swaps:
         return data
@@ -69,22 +71,25 @@ def on_true_axes(data: xr.Dataset, options: ReadOptions, notes: list[str]) -> xr
     return data.swap_dims(swaps).drop_vars(swaps, errors="ignore")
 
 
-def _as_rows(data: xr.Dataset, main: str, options: ReadOptions, notes: list[str]) -> xr.Dataset:
+def as_rows(data: xr.Dataset, main: str, options: ReadOptions, notes: list[str]) -> xr.Dataset:
     """The data taken as a long table with one row for each value of `main`."""
     sizes = data.variables[main].sizes
-    runs = {dim: range(n) for dim, n in sizes.items() if naming.is_run(str(dim))}
+    repeats = [str(dim) for dim in sizes if counts_runs(str(dim), variables_of(data))]
+    runs = {"run": (repeats[0], np.arange(sizes[repeats[0]]))} if repeats else {}
     stepped = {
         dim: range(n) for dim, n in sizes.items() if dim not in data and naming.time_rank(str(dim))
     }
-    data = data.assign_coords(runs | (stepped if "t" in (options.get("spacing") or ()) else {}))
+    data = data.drop_vars(repeats, errors="ignore").assign_coords(
+        runs | (stepped if "t" in placed_axes(options) else {})
+    )
     columns = {}
     for name, variable in (variables_of(data) | arrays_as_columns(data, options)).items():
         if variable.ndim and set(variable.dims) <= set(sizes):
             values = variable.to_base_variable().set_dims(sizes).values.ravel()
-            if naming.is_run(name) or (naming.is_sensor(name) and values.dtype.kind in "OSU"):
-                values = label_numbers(pd.Series(values))
             attrs = {key: value for key, value in variable.attrs.items() if key != "axis_number"}
             columns[name] = xr.Variable("row", values, attrs, variable.encoding)
+            if (naming.is_run(name) or naming.is_sensor(name)) and values.dtype.kind in "OSU":
+                columns[name] = numbered_labels(pd.Series(values))
     # Where xarray's coordinates hold the axes, its data variables are values whatever their names.
     marked = any(naming.is_space(str(name)) for name in data.coords if name in columns)
     fields = [str(name) for name in data.data_vars if marked and not naming.is_clock(str(name))]

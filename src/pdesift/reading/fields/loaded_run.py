@@ -36,6 +36,12 @@ class LoadedRun:
                 if holes is not None and member.role in ("field", "rate"):
                     values[name] = np.where(holes, np.nan, values[name])
 
+        flagged = [t.holds(load(t.variable, v, dims)) for t, v in plan.tests if v is not None]
+        for test, variable in plan.tests:
+            for field in run.fields if variable is None else ():
+                values[field] = np.where(test.holds(values[field]), np.nan, values[field])
+        for holes in flagged:
+            blank(holes)
         for name, mask in plan.masks.items():
             blank(
                 masked_cells(name, load(name, mask, dims), [values[f] for f in run.fields], notes)

@@ -15,6 +15,11 @@ from pdesift.reading.limits import MAX_VARIABLES
 from pdesift.reading.notes import listed
 from pdesift.reading.options import ReadOptions, error_names, variable_names
 
+# In its encoding, this marks a file's variable that does not lie on the axes of the field.
+SET_ASIDE = "set aside"
+_DERIVED = re.compile(
+    r"(?:(?:dd?|d2|D|Δ|delta|lap|laplacian|grad)_?)(.+)|(.+?)(?:_?prime|'+|_rate|_diff)"
+)
 _SPREAD = re.compile(r"(.+?)_(?:err|errors?|std|stdev|stderr|sd|se|sem|sigma|unc|uncertainty)")
 
 
@@ -41,6 +46,7 @@ def is_error(variable: xr.Variable) -> bool:
 def candidates(data: xr.Dataset, options: ReadOptions) -> dict[str, xr.Variable]:
     """The variables that `var` names, or else all that hold no errors."""
     arrays = {str(name): data.variables[name] for name in data.data_vars}
+    arrays = {name: v for name, v in arrays.items() if not v.encoding.get(SET_ASIDE)}
     if var := variable_names(options):
         return {name: arrays[name] for name in naming.choose(var, arrays)}
     errors = naming.choose(error_names(options), list(map(str, data.variables)), "errors")
@@ -97,6 +103,16 @@ def assign_roles(
             notes.append(f"Left out {name}: derivatives are computed from {derivative.name}.")
         elif not asked and (match := _SPREAD.fullmatch(name)) and match[1] in variables:
             notes.append(f'Left out {name}. If it holds errors, say so with `errors="{name}"`.')
+        elif (
+            not asked
+            and (match := _DERIVED.fullmatch(name))
+            and (match[1] or match[2]) in variables
+        ):
+            field = match[1] or match[2]
+            notes.append(
+                f"Left out {name}, which seems derived from {field}. If it is its time derivative, "
+                f"name it {field}_t; if it is a field, name both in `var`."
+            )
         else:
             given = not whole or str(variable.attrs.get("role")) == "input"
             members[name] = Member(variable, "input" if given else "field")

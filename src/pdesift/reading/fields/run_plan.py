@@ -14,15 +14,27 @@ from pdesift.reading import naming
 from pdesift.reading.axes.coordinates import Axis, as_floats, tidy_axis
 from pdesift.reading.axes.in_datasets import is_index, variables_of
 from pdesift.reading.axes.stated import has_coordinate
-from pdesift.reading.axes.time_and_space import Variables, find_time, step_keys
+from pdesift.reading.axes.time_and_space import (
+    Variables,
+    counts_runs,
+    find_time,
+    is_temporal,
+    step_keys,
+)
 from pdesift.reading.fields.masks import is_binary
 from pdesift.reading.fields.measurement_errors import error_members
-from pdesift.reading.fields.roles import Member, assign_roles, candidates, find_masks, main_variable
+from pdesift.reading.fields.missing_values import MissingTest, missing_tests
+from pdesift.reading.fields.roles import (
+    Member,
+    assign_roles,
+    candidates,
+    find_masks,
+    is_numeric,
+    main_variable,
+)
 from pdesift.reading.limits import LONG_AXIS, MAX_SPACE_DIMS
 from pdesift.reading.notes import listed, notes_of, spacing_option
 from pdesift.reading.options import ReadOptions, variable_names
-
-_COMPONENTS = ("variable", "component", "field", "species")
 
 
 @dataclass(frozen=True)
@@ -36,6 +48,8 @@ class RunPlan:
     scattered: bool
     members: dict[str, Member]
     masks: dict[str, xr.Variable]
+    # Each test of `missing`, with the variable that it names, if it names one.
+    tests: list[tuple[MissingTest, xr.Variable | None]]
     notes: list[str]
 
     @property
@@ -75,14 +89,26 @@ def plan_runs(data: xr.Dataset, options: ReadOptions) -> list[RunPlan]:
         runs = next((str(n) for n in data.coords if naming.is_run(str(n)) and data[n].ndim), None)
         flat = {a for a in stored if a != time and np.all(data[a].values == data[a].values[0])}
     else:
-        runs = next((d for d in stored if d != time and d not in single and naming.is_run(d)), None)
+        runs = next(
+            (d for d in stored if d != time and d not in single and counts_runs(d, everything)),
+            None,
+        )
         flat = set(single)
     names = [time, *sorted(set(stored) - {time, runs, *flat})]
     named = {n: _at(v, single) for n, v in chosen.items() if n not in stored}
-    for dim in [d for d in names[1:] if d.lower() in _COMPONENTS and data.sizes[d] < LONG_AXIS]:
+    for dim in [
+        d for d in names[1:] if d.lower() in naming.COMPONENTS and data.sizes[d] < LONG_AXIS
+    ]:
         named = _split_components(named, dim, everything.get(dim))
         names.remove(dim)
-    _check_axes(data, main, names)
+    _check_axes(data, main, names, options)
+    for name in names:
+        if (
+            is_index(everything[name])
+            and not naming.is_surely_space(name)
+            and naming.time_rank(name) < 2
+        ):
+            notes.append(f"{name} only counts, so the coefficients are per step of it.")
     grid = [] if scattered else [tidy_axis(name, everything[name], notes) for name in names]
 
     plans = []
@@ -105,7 +131,19 @@ def plan_runs(data: xr.Dataset, options: ReadOptions) -> list[RunPlan]:
         own = {name: _at(v, where) for name, v in named.items() if name not in masks}
         members = assign_roles(own, names, dims, asked, notes)
         members |= error_members(members, variables, names, options)
-        plans.append(RunPlan(axes, scattered, members, masks, notes))
+        on_axes = {
+            n: v for n, v in (variables | own).items() if set(v.dims) <= set(dims) and is_numeric(v)
+        }
+        tests = [
+            (
+                test,
+                on_axes[naming.choose([test.variable], on_axes, "missing")[0]]
+                if test.variable
+                else None,
+            )
+            for test in missing_tests(options)
+        ]
+        plans.append(RunPlan(axes, scattered, members, masks, tests, notes))
     return plans
 
 
@@ -160,7 +198,8 @@ def _split_components(
     return split
 
 
-def _check_axes(data: xr.Dataset, main: str, axes: list[str]) -> None:
+def _check_axes(data: xr.Dataset, main: str, axes: list[str], options: ReadOptions) -> None:
+    variables = variables_of(data)
     if len(axes) == 1:
         raise InputError(
             f"{main} depends on {axes[0]} alone: a partial differential equation needs a field "
@@ -171,18 +210,33 @@ def _check_axes(data: xr.Dataset, main: str, axes: list[str]) -> None:
             f"{main} has {len(axes) - 1} space axes ({listed(axes[1:])}), and the limit is "
             f"{MAX_SPACE_DIMS}: select one slice, or name the axis that counts experiments 'run'."
         )
-    for dim in axes[1:] if len(axes) > 2 else ():
-        if (length := data.sizes.get(dim, LONG_AXIS)) >= LONG_AXIS:
-            continue
-        if dim not in data.coords or (is_index(data.variables[dim]) and not naming.is_space(dim)):
+    for dim in axes[1:]:
+        own = variables.get(dim)
+        if not options.get("time") and (
+            naming.is_clock(dim) or (own is not None and is_temporal(own))
+        ):
             raise InputError(
-                f"Axis {dim} of {main} has {length} points and no positions. If it counts fields "
-                "or experiments, name it 'component' or 'run', with `dims`. If it is space, give "
-                "its `spacing`."
+                f"Both {axes[0]} and {dim} look like time: pick one value of either with `select`, "
+                "or say which is time with `time`."
+            )
+        if len(axes) == 2 or dim not in data.dims:
+            continue
+        short = data.sizes[dim] < LONG_AXIS
+        beside_space = any(naming.is_space(other) for other in axes[1:] if other != dim)
+        if (
+            short
+            if own is None
+            else is_index(own) and not naming.is_space(dim) and (short or beside_space)
+        ):
+            raise InputError(
+                f"Axis {dim} of {main} has {data.sizes[dim]} points and no positions. If it counts "
+                "fields or experiments, name it 'component' or 'run', with `dims`. If it is space, "
+                "give its `spacing`."
             )
     if bare := [axis for axis in axes if not has_coordinate(data, axis)]:
-        keys = step_keys(axes, axes[0])
+        keys = step_keys(axes, axes[0], variables)
         raise InputError(
             f"{main} has no coordinates for {listed(bare)}, and the coefficients depend on them: "
-            f"give the spacing with {spacing_option(keys.get(axis, 'x') for axis in bare)}."
+            f"give the spacing with {spacing_option(keys.get(axis, 'x') for axis in bare)}, "
+            "or the points with `coords`."
         )

@@ -7,9 +7,8 @@ import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.reading.axes.coordinates import Axis
+from pdesift.reading.formats.cf import decoded_values
 
-FILL_ATTRS = ("_FillValue", "missing_value", "fill_value", "FillValue", "nodata")
-_BOUNDS = (("valid_min", 0), ("valid_max", -1))
 _SENTINELS = np.array(
     [999, 999.9, 999.99, 999.25, 9999, 9999.9, 9999.99, 99999, 999999, 9999999, 32767, 32768]
     + [65535, 2**31]
@@ -25,48 +24,17 @@ def load(name: str, variable: xr.Variable, axes: Sequence[Axis]) -> np.ndarray:
     own = [axis for axis in axes if axis.name in variable.dims]
     picks = {a.name: pick for a in own if (pick := _pick(a, variable.sizes[a.name])) is not None}
     try:
-        stored = (variable.isel(picks) if picks else variable).values
+        stored = decoded_values(variable.isel(picks) if picks else variable)
     except (OSError, RuntimeError) as error:
         raise InputError(
             f"Cannot read the values of {name} ({error}): the file is damaged, so copy or export "
             "it again."
         ) from error
-    stored = stored.transpose([variable.dims.index(axis.name) for axis in own])
-    values = np.asarray(stored, complex if stored.dtype.kind == "c" else float, order="C")
-    for key in FILL_ATTRS:
-        if key in variable.attrs and (fill := np.asarray(variable.attrs[key])).dtype.kind in "iuf":
-            # A float32 variable holds its fill value rounded to float32.
-            rounded = fill.astype(stored.dtype) if stored.dtype.kind == "f" else fill
-            values = np.where(np.isin(values, rounded), np.nan, values)
-    low, high = _valid_range(variable)
-    if (low, high) != (-np.inf, np.inf):
-        values = np.where((values.real < low) | (values.real > high), np.nan, values)
-    if "scale_factor" in variable.attrs or "add_offset" in variable.attrs:
-        values = values * variable.attrs.get("scale_factor", 1) + variable.attrs.get(
-            "add_offset", 0
-        )
+    values = np.asarray(stored.transpose([variable.dims.index(a.name) for a in own]), order="C")
     if values.shape != (shape := tuple(map(len, own))):
         present, values = values, np.full(shape, np.nan, dtype=values.dtype)
         values[np.ix_(*(axis.source >= 0 for axis in own))] = present
     return values.reshape([len(axis) if axis.name in variable.dims else 1 for axis in axes])
-
-
-def _valid_range(variable: xr.Variable) -> tuple[float, float]:
-    """The CF bounds outside which a value counts as missing. xarray does not apply them."""
-    attrs, packing = variable.attrs, variable.encoding
-    both = np.ravel(attrs.get("valid_range", (-np.inf, np.inf)))
-    bounds = [np.ravel(attrs.get(key, both[end]))[0] for key, end in _BOUNDS]
-    if not all(bound.dtype.kind in "iuf" for bound in bounds):
-        return -np.inf, np.inf
-    scale, offset = packing.get("scale_factor", 1), packing.get("add_offset", 0)
-    # Whole numbers bound the packed values, which xarray may have unpacked already.
-    low, high = (
-        (float(bound) + half) * scale + offset
-        if bound.dtype.kind in "iu" and "scale_factor" in packing
-        else float(bound)
-        for bound, half in zip(bounds, (-0.5, 0.5), strict=True)
-    )
-    return (low, high) if low < high else (-np.inf, np.inf)
 
 
 def _pick(axis: Axis, stored_length: int) -> slice | np.ndarray | None:

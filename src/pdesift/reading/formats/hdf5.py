@@ -11,10 +11,13 @@ import xarray as xr
 from xarray.backends import BackendArray
 from xarray.core import indexing
 
+from pdesift.reading.formats.cf import unpacked
 from pdesift.reading.formats.named_arrays import Arrays, grid_attributes, is_text_time
 from pdesift.reading.formats.netcdf import open_netcdf
-from pdesift.reading.naming import leaf
+from pdesift.reading.naming import is_clock, is_surely_space, leaf
 
+# HDF5's own bookkeeping of dimension scales.
+_OWN_ATTRS = ("CLASS", "NAME", "DIMENSION_LIST", "DIMENSION_LABELS", "REFERENCE_LIST")
 # Links can form a loop.
 MAX_DEPTH = 12
 _COMPLEX_PARTS = (("real", "imag"), ("re", "im"))
@@ -29,6 +32,8 @@ class _LazyArray(BackendArray):
         stored = dataset.dtype[column] if column else dataset.dtype
         self.parts = stored.names
         self.dtype = np.dtype(complex) if self.parts else stored
+        if _plain(dataset.attrs.get("MATLAB_class")) == "logical":
+            self.dtype = np.dtype(bool)
 
     def __getitem__(self, key: indexing.ExplicitIndexer) -> np.ndarray:
         support = indexing.IndexingSupport.BASIC
@@ -36,7 +41,9 @@ class _LazyArray(BackendArray):
 
     def _read(self, key: tuple[Any, ...]) -> np.ndarray:
         values = np.asarray(self.source[key])
-        return values[self.parts[0]] + 1j * values[self.parts[1]] if self.parts else values
+        if self.parts:
+            return values[self.parts[0]] + 1j * values[self.parts[1]]
+        return values.astype(self.dtype, copy=False)
 
 
 def open_hdf5(path: Path, stack: ExitStack) -> Arrays:
@@ -74,21 +81,36 @@ def _arrays_in(name: str, node: Any, depth: int = 0) -> Iterator[tuple[str, xr.V
         return
     elif node.dtype.names or node.dtype.kind in "biufc" or is_text_time(name, node):
         yield name, _variable(node)
+        # An axis may have a name of its own and several scales, of which the first counts.
+        for axis, dim in zip(_axis_names(node), node.dims, strict=True):
+            if len(dim) and axis != leaf(dim[0].name) and dim[0].ndim == 1 and dim[0].size > 1:
+                scale = _variable(dim[0])
+                scale.dims = (axis,)
+                yield f"{name.rpartition('/')[0]}/{axis}".lstrip("/"), scale
+
+
+def _axis_names(dataset: h5py.Dataset) -> list[str]:
+    if dataset.is_scale and dataset.ndim == 1:
+        return [leaf(dataset.name)]
+    names = []
+    for axis, (dim, length) in enumerate(zip(dataset.dims, dataset.shape, strict=True)):
+        scale = leaf(dim[0].name) if len(dim) else ""
+        plain = is_surely_space(scale) or is_clock(scale)
+        name = scale if plain else dim.label or scale
+        names.append(
+            name if name and name not in names and (length > 1 or plain) else f"dim_{axis}"
+        )
+    return names
 
 
 def _variable(dataset: h5py.Dataset, column: str | None = None) -> xr.Variable:
-    attrs = {key: _plain(value) for key, value in dataset.attrs.items()}
+    attrs = {key: _plain(value) for key, value in dataset.attrs.items() if key not in _OWN_ATTRS}
     if "unit" in attrs:
         attrs.setdefault("units", attrs["unit"])
     if dataset.dtype.kind in "iuf" and dataset.fillvalue:  # the default, zero, means nothing
         attrs.setdefault("_FillValue", dataset.fillvalue)
-    dims = [
-        leaf(dim[0].name) if len(dim) else dim.label or f"dim_{axis}"
-        for axis, dim in enumerate(dataset.dims)
-    ]
-    if dataset.is_scale and dataset.ndim == 1:
-        dims = [leaf(dataset.name)]
-    variable = xr.Variable(dims, indexing.LazilyIndexedArray(_LazyArray(dataset, column)), attrs)
+    lazy = indexing.LazilyIndexedArray(_LazyArray(dataset, column))
+    variable = unpacked(xr.Variable(_axis_names(dataset), lazy, attrs))
     # MATLAB stores its axes in reverse, and `dims` follows the order that its user sees.
     variable.encoding["reversed"] = "MATLAB_class" in attrs
     return variable

@@ -26,6 +26,13 @@ def is_text_time(path: str, array: Any) -> bool:
     return array.dtype.kind in "OSU" and array.ndim == 1 and time_rank(leaf(path)) > 1
 
 
+def of_dataset(group: str, data: xr.Dataset) -> Arrays:
+    """Each variable's encoding keeps what the Dataset knew of it."""
+    for name, variable in data.variables.items():
+        variable.encoding |= {"is_coordinate": name in data.coords, "file_attrs": data.attrs}
+    return {f"{group}/{name}".lstrip("/"): variable for name, variable in data.variables.items()}
+
+
 def grid_attributes(attrs: Mapping[Any, Any]) -> Arrays:
     """Steps such as `dx`, and even whole coordinates, are as often attributes as variables."""
     keys = ("dt", "dx", "dy", "dz", "t", "time", "x", "y", "z")

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
-from pdesift.reading.formats.named_arrays import Arrays, grid_attributes
+from pdesift.reading.formats.named_arrays import Arrays, grid_attributes, of_dataset
 
 
 def open_netcdf(path: Path, stack: ExitStack) -> Arrays:
@@ -14,14 +14,10 @@ def open_netcdf(path: Path, stack: ExitStack) -> Arrays:
     groups = xr.open_groups(
         path, engine="netcdf4", auto_complex=True, decode_times=False, decode_timedelta=False
     )
-    arrays = {}
+    arrays: Arrays = {}
     for group, data in groups.items():
         stack.callback(data.close)
-        for name, variable in data.variables.items():
-            if name in data.coords:
-                variable.encoding["is_coordinate"] = True
-            arrays[f"{group}/{name}".lstrip("/")] = variable
-        arrays = grid_attributes(data.attrs) | arrays
+        arrays = grid_attributes(data.attrs) | arrays | of_dataset(group, data)
     with path.open("rb") as file:
         classic = file.read(3) == b"CDF"
     # The netCDF library reads zeros past the end of a classic file, without an error.

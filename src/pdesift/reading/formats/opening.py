@@ -6,9 +6,13 @@ from pathlib import Path
 
 from pdesift.core.errors import InputError
 from pdesift.reading import limits
+from pdesift.reading.formats.backends import backend_for, open_with_backend
+from pdesift.reading.formats.images import open_image, open_tiff
 from pdesift.reading.formats.named_arrays import Arrays
 from pdesift.reading.formats.spreadsheets import read_sheets
 from pdesift.reading.formats.text import read_text
+from pdesift.reading.naming import natural_key
+from pdesift.reading.notes import listed
 from pdesift.reading.tables.table import Table
 
 _SUFFIXES = {
@@ -16,25 +20,45 @@ _SUFFIXES = {
     "HDF5": (".h5", ".hdf5", ".hdf", ".he5"),
     "MATLAB": (".mat",),
     "NumPy": (".npy", ".npz"),
+    "TIFF": (".tif", ".tiff"),
+    "image": (".png", ".jpg", ".jpeg", ".bmp", ".pgm"),
     "spreadsheet": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
-    "text": (".csv", ".tsv", ".tab", ".txt", ".dat"),
+    "text": (".csv", ".tsv", ".tab", ".txt", ".dat", ".lvm", ".tec"),
 }
 _TABLE_FORMATS = ("spreadsheet", "text")
 
 
 def format_of(path: Path) -> str:
-    if not path.is_file():
-        cause = "is not a regular file" if path.exists() else "does not exist"
-        raise InputError(f"{path} {cause}: give the path of a data file.")
-    if path.stat().st_size == 0:
-        raise InputError(f"{path.name} is empty: copy or export it again.")
-    for name, suffixes in _SUFFIXES.items():
-        if path.suffix.lower() in suffixes:
-            return name
+    if not path.exists():
+        raise InputError(f"{path} does not exist: give the path of a data file.")
+    if path.is_file():
+        if path.stat().st_size == 0:
+            raise InputError(f"{path.name} is empty: copy or export it again.")
+        if form := _format_by_suffix(path):
+            return form
+    elif not path.is_dir():
+        raise InputError(f"{path} is not a regular file: give the path of a data file.")
+    if backend := backend_for(path):
+        return backend
     raise InputError(
         f"The name {path.name} does not end like a known format: use .nc, .h5, .mat, .npz, .npy, "
-        ".csv, .tsv or .xlsx."
+        ".csv, .tsv, .xlsx, .tif or .png. For Zarr install zarr, and for GRIB cfgrib."
     )
+
+
+def _format_by_suffix(path: Path) -> str | None:
+    return next((name for name, ends in _SUFFIXES.items() if path.suffix.lower() in ends), None)
+
+
+def files_in(path: Path) -> list[Path]:
+    """The data files in a folder, in natural order; any other path alone."""
+    if not path.is_dir() or path.suffix.lower() == ".zarr":
+        return [path]
+    files = [f for f in path.iterdir() if _format_by_suffix(f) and not f.name.startswith(".")]
+    if len(forms := {_format_by_suffix(file) or "" for file in files}) != 1:
+        found = f"files of several formats ({listed(sorted(forms))})" if forms else "no data file"
+        raise InputError(f"The folder {path} holds {found}: name the files themselves.")
+    return sorted(files, key=lambda file: natural_key(file.name))
 
 
 @contextmanager
@@ -72,8 +96,10 @@ def open_arrays(path: Path, form: str, stack: ExitStack) -> Arrays:
         from pdesift.reading.formats.hdf5 import open_hdf5 as opener
     elif form == "MATLAB":
         from pdesift.reading.formats.matlab import open_matlab as opener
-    else:
+    elif form == "NumPy":
         from pdesift.reading.formats.npy import open_numpy as opener
+    else:
+        opener = {"TIFF": open_tiff, "image": open_image}.get(form, open_with_backend)
     with reading(path, form):
         return opener(path, stack)
 

@@ -9,6 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from pdesift.core.errors import InputError
+from pdesift.reading.formats import labview
+from pdesift.reading.formats.tecplot import is_tecplot, read_tecplot
 from pdesift.reading.tables.cells import decimal_mark, is_label
 from pdesift.reading.tables.headers import BODY_ROWS, HEAD_LINES, Row, first_data_row, probe
 from pdesift.reading.tables.table import Table, build_table
@@ -24,8 +26,12 @@ def read_text(path: Path, notes: list[str]) -> Table:
         lines = file.readlines(HEAD_CHARACTERS)[:HEAD_LINES]
         lines += islice(file, 3 * BODY_ROWS if len(lines) < HEAD_LINES else 0)
     lines = [line.lstrip("\ufeff").rstrip("\n") for line in lines]
+    if is_tecplot("\n".join(lines)):
+        return read_tecplot(path, encoding)
     delimiter = _delimiter(lines)
     head = [_split(line, delimiter) for line in lines]
+    settings = head[: labview.count_settings(head)]
+    head[: len(settings)] = [[] for _ in settings]
     start = first_data_row(head)
     width = max(len(row) for row in head[start : start + BODY_ROWS])
     sample = pd.Series([cell for row in head[start:] for cell in probe(row)][:600], dtype=str)
@@ -58,7 +64,8 @@ def read_text(path: Path, notes: list[str]) -> Table:
             )
     # In a single column a blank line is an empty cell, unless the whole file is double-spaced.
     spacers = blank if width > 1 or len(blank) >= len(body) // 2 else []
-    return build_table(head[:start], body, width, spacers, decimal, notes)
+    table = build_table(head[:start], body, width, spacers, decimal, notes)
+    return labview.with_settings(table, settings) if settings else table
 
 
 def _encoding(path: Path) -> str:

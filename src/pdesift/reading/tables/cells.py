@@ -1,6 +1,7 @@
 """Read numbers, dates and durations from a table's text, however they are spelled."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ _DATE = (
     r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{2}(?:\d\d)?|\d{1,2}/\d{1,2}/\d{1,4}|\d{4}[-/]\d{1,2}[-/]\d|\d{4}-\d\d"
     r"|\d{1,2}[- ][A-Za-z]{3,9}\.?[- ]\d{2,4}|[A-Za-z]{3,9}\.? \d{1,2},? \d{4})(?:[T ,].*)?"
 )
-_DURATION = r"(?:\d+ days?,? )?\d+:\d\d:\d\d(?:[.,]\d+)?"
+_DURATION = r"(?:(?:\d+ days?,? )?\d+:\d\d:\d\d(?:[.,]\d+)?|\d+:\d\d)(?: ?[AaPp][Mm])?"
 _NUMBER = r"[-+−(]*\s*(?:[.,]?\d[\d.,'’\s]*(?:[eEdD][-+−]?\d+)?|(?i:inf(?:inity)?))"
 _VALUE = re.compile(rf"{_NUMBER}(?:[-+]{_NUMBER})?[ij]?[-)]?|{_DATE}|{_DURATION}")
 _GROUPED = {
@@ -67,7 +68,7 @@ def parse_cells(
     if sample.str.lower().isin(["true", "false"]).all():
         parsed = given.str.lower().map({"true": 1.0, "false": 0.0})
     elif sample.str.fullmatch(_DURATION).mean() > 0.5:
-        parsed = pd.to_timedelta(given.str.replace(",", "."), errors="coerce")
+        parsed = _durations(given, describe)
     elif sample.str.fullmatch(_DATE).mean() > 0.5:
         parsed = _dates(given, describe(given.index[0]))
     elif sample.map(is_value).mean() >= 0.5:
@@ -115,6 +116,19 @@ def _complex(cell: str) -> complex:
     return np.inf if np.isnan(number) else number
 
 
+def _durations(cells: pd.Series, describe: Callable[[int], str]) -> pd.Series:
+    """Durations, and times of day as the time since midnight."""
+    parts = cells.str.replace(",", ".").str.extract(r"^(.*?) ?(?:([AaPp])[Mm])?$")
+    short = parts[0].str.count(":") == 1
+    times = pd.to_timedelta(parts[0].mask(short, parts[0] + ":00"), errors="coerce")
+    if (late := short & (times > pd.Timedelta(days=1))).any():
+        raise InputError(
+            f"The time {describe(late.idxmax())} may count hours or minutes: write it as 0:25:00."
+        )
+    noon = pd.Timedelta(hours=12)
+    return times.mask(parts[1].notna(), times % noon + parts[1].isin(["P", "p"]).astype(int) * noon)
+
+
 def _dates(cells: pd.Series, first: str) -> pd.Series:
     """The dates in UTC, in the one order of day and month that fits them all."""
 
@@ -139,4 +153,10 @@ def _dates(cells: pd.Series, first: str) -> pd.Series:
         raise InputError(
             f"The date {first} may have the day or the month first: write dates as 2024-01-31."
         )
-    return parse(readings[0].dt.strftime("%Y-%m-%d") + clock, "mixed")
+    # The times of day are few, however many the dates.
+    codes, clocks = pd.factorize(clock)
+    midnight = "2000-01-01"
+    return (
+        readings[0]
+        + (parse(midnight + pd.Series(clocks), "mixed") - pd.Timestamp(midnight)).to_numpy()[codes]
+    )

@@ -1,6 +1,7 @@
 """The columns of a table as named numbers and times."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,62 +10,74 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.reading import naming
 from pdesift.reading.tables.table import SOURCE_COLUMN, Table
+from pdesift.reading.tables.times import numeric_dates, with_whole_times
 
-# The years 1970 to 2064, as spreadsheets count them.
-_SERIAL_DAYS = (25_569, 60_000)
 PROBED_ROWS = 10_000
 _COUNTERS = {"unnamed", "index", "idx", "id", "row", "frame", "step", "i", "j", "k"}
 
 
-def named_columns(table: Table, leading: Sequence[str], notes: list[str]) -> dict[str, xr.Variable]:
-    """The columns of numbers or times. Without a header, `leading` names the first of them."""
+def named_columns(table: Table, axes: Sequence[str], notes: list[str]) -> dict[str, xr.Variable]:
+    """The columns by name. `axes` are known to be coordinates; without a header they come first."""
     columns: dict[str, xr.Variable] = {}
-    for index, label in enumerate(table.header or column_names(leading, table.body.shape[1])):
+    labels = table.header or column_names(axes, table.body.shape[1])
+    for index, label in enumerate(labels):
         name, attrs = naming.split_units(label or "unnamed")
         if table.units and table.units[index] not in ("", "-"):
             attrs["units"] = table.units[index]
+        cells = table.body.iloc[:, index]
         if name in columns and label:
+            if (
+                cells.equals(table.body.iloc[:, labels.index(label)])
+                and labels.index(label) < index
+            ):
+                continue
             raise InputError(f"Two columns are named {name!r}: rename one of them.")
+        labelling = naming.is_run(name) or naming.is_sensor(name)
+        if labelling or name in axes or naming.is_axis(name):
+            table = _unmerged(table, index, name, notes)
+            cells = table.body.iloc[:, index]
         values = table.column(index, name)
-        if values is None and (naming.is_run(name) or naming.is_sensor(name)):
-            values = label_numbers(table.body.iloc[:, index])
-        if values is None and name.lower() in ("t", "time", "date", "x"):
+        if values is None and labelling:
+            columns[name] = numbered_labels(cells)
+        elif values is None and name.lower() in ("t", "time", "date", "x"):
             raise InputError(
-                f"Column {name} holds text such as {str(table.body.iloc[0, index])[:40]!r}: write "
-                "numbers, or times as 2024-01-31 12:00:00 or 12:00:00."
+                f"Column {name} holds text such as {str(cells.iloc[0])[:40]!r}: write numbers, or "
+                "times as 2024-01-31 12:00:00 or 12:00:00."
             )
-        if values is None:
+        elif values is None:
             notes.append(f"Left out the column {name}, which holds text.")
+            columns[name] = xr.Variable("row", cells.fillna("").astype(str).to_numpy(object))
         else:
-            values = _numeric_dates(name, values, notes)
-            columns[name] = xr.Variable("row", values, attrs, {SOURCE_COLUMN: index})
-    kinds = {column.dtype.kind: name for name, column in columns.items()}
-    if "M" in kinds and "m" in kinds and _are_days(days := columns[kinds["M"]].values):
-        columns[kinds["m"]] = xr.Variable("row", days + columns[kinds["m"]].values)
-        del columns[kinds["M"]]
-    if not columns:
+            if values.dtype.kind == "m" and str(cells.iloc[0]).count(":") == 1:
+                notes.append(f"Took times such as {cells.iloc[0]} in {name} as hours and minutes.")
+            values = numeric_dates(name, values, notes)
+            columns[name] = xr.Variable("row", values, attrs, {SOURCE_COLUMN: [index]})
+    if all(column.dtype == object for column in columns.values()):
         raise InputError("The table has no column of numbers: check the export.")
-    return columns
+    return with_whole_times(columns, axes, notes)
 
 
-def _are_days(dates: np.ndarray) -> bool:
-    return bool(np.all((dates == dates.astype("datetime64[D]")) | np.isnat(dates)))
+def _unmerged(table: Table, index: int, name: str, notes: list[str]) -> Table:
+    """With a coordinate filled downwards, if it is written once above each block of rows.
 
-
-def _numeric_dates(name: str, values: np.ndarray, notes: list[str]) -> np.ndarray:
-    """Dates written as 20240131, or as a spreadsheet's count of days, if the name says `date`."""
-    if values.dtype.kind not in "if" or not naming.time_rank(name):
-        return values
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    named = "date" in naming.words(name)
-    if named and low > 1e7 and values.dtype.kind == "i":
-        dates = pd.to_datetime(values.astype(str), format="%Y%m%d", errors="coerce")
-        return values if dates.hasnans else dates.to_numpy()
-    if _SERIAL_DAYS[0] < low <= high < _SERIAL_DAYS[1]:
-        if named:
-            return pd.to_datetime(values, unit="D", origin="1899-12-30").round("ms").to_numpy()
-        notes.append(f"If {name} holds a spreadsheet's dates, the coefficients are per day.")
-    return values
+    That is how merged cells look, in a workbook or exported from one. The blocks show in the next
+    column, whose values recur in each.
+    """
+    cells = table.body.iloc[:, index]
+    starts = np.flatnonzero(cells.notna())
+    if (
+        not len(starts)
+        or starts[0]
+        or len(starts) > len(cells) / 2
+        or index + 1 == table.body.shape[1]
+    ):
+        return table
+    if table.body.iloc[:, index + 1].nunique() > 2 * np.diff(starts, append=len(cells)).max():
+        return table
+    notes.append(f"Filled the empty cells of {name} from above, as for merged cells.")
+    body = table.body.copy(deep=False)
+    body.isetitem(index, cells.ffill())
+    return replace(table, body=body)
 
 
 def column_names(leading: Sequence[str], count: int) -> list[str]:
@@ -72,11 +85,12 @@ def column_names(leading: Sequence[str], count: int) -> list[str]:
     return [*leading, *"uvw", *(f"u{number}" for number in range(4, count + 1))][:count]
 
 
-def label_numbers(labels: pd.Series) -> np.ndarray:
+def numbered_labels(labels: pd.Series) -> xr.Variable:
     """Each label's rank in natural order, so that `s2` comes before `s10`; NaN for no label."""
     codes, distinct = pd.factorize(labels)
     order = sorted(range(len(distinct)), key=lambda i: naming.natural_key(str(distinct[i])))
-    return np.r_[np.argsort(order), np.nan][codes]
+    ranks = np.r_[np.argsort(order), np.nan][codes]
+    return xr.Variable("row", ranks, {"labels": [str(distinct[i]) for i in order]})
 
 
 def is_counter(name: str, values: np.ndarray) -> bool:

@@ -62,8 +62,8 @@ def _heads_a_matrix(row: Row, below: Row) -> bool:
     return is_label(row[margin]) or (all(map(is_value, cells)) and len(set(cells)) == len(cells))
 
 
-def find_header(above: list[Row], filled: range, width: int) -> tuple[Row, Row]:
-    """The row of names and the row of units below it; either may be empty.
+def find_header(above: list[Row], filled: range, width: int) -> tuple[Row, Row, Row]:
+    """The row above the names, the names, and the row of units below them; any may be empty.
 
     The rows of values have `width` cells, and nothing outside the columns `filled`.
     """
@@ -76,19 +76,44 @@ def find_header(above: list[Row], filled: range, width: int) -> tuple[Row, Row]:
         and not any(row[width + 1 :])
     ]
     if not full:
-        return [], []
+        return [], [], []
     place = max(full, key=lambda place: (_axis_count(rows[place]), place))
     names, *below = rows[place : place + 2]
     units = below[0] if below and len(below[0]) == len(names) else []
-    return names, [re.sub(r"^[(\[](.*)[)\]]$", r"\1", cell) for cell in units]
+    return (
+        rows[place - 1] if place else [],
+        names,
+        [re.sub(r"^[(\[](.*)[)\]]$", r"\1", cell) for cell in units],
+    )
+
+
+def without_pivot(above: Row, names: Row, below: Row) -> tuple[Row, Row, Row]:
+    """The field of each column, the names and the units, if the header has a pivot table's form.
+
+    That form has the fields above, the name of the columns' axis in the corner, and the name of
+    the rows' axis below the corner, where units would stand.
+    """
+    margin = next((index for index, cell in enumerate(below) if not cell), 0)
+    if not margin or any(below[margin:]) or not all(map(is_value, probe(names[margin:]))):
+        return [], names, below
+    down, across = below[margin - 1], names[margin - 1]
+    repeated = len(above) > margin + 1 and above[margin] == above[margin + 1] != ""
+    two_axes = naming.is_axis(down) and not (naming.time_rank(down) and naming.time_rank(across))
+    if not (repeated or two_axes):
+        return [], names, below
+    # A workbook merges the cells above the columns of one field.
+    fields = list(above)
+    for index in range(1, len(fields)):
+        fields[index] = fields[index] or fields[index - 1]
+    return fields, [*below[: margin - 1], f"{down}\\{across}", *names[margin:]], []
 
 
 def _aligned(row: Row, filled: range, width: int) -> Row:
     row = [row[0].lstrip("#% "), *row[1:]]  # NumPy and MATLAB write the header as a comment
     if len(row) > width and not row[0]:
         row = row[1:]
-    if len(row) > width:  # spaces as separators have split `x (m)` in two
-        row = re.sub(r"\0(?=[(\[])", " ", "\0".join(row)).split("\0")
+    if len(row) > width:  # spaces as separators have split `x (m)` or `T @ t=0` apart
+        row = re.sub(r"\0(?=[(\[@])|(?<=@)\0", " ", "\0".join(row)).split("\0")
     if len(row) == width - 1 and width == len(filled) and width > 3:  # no corner cell
         row = ["", *row]
     return row

@@ -1,13 +1,13 @@
 """A table as it stands in a text file or a sheet: below any title, above any footer."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from pdesift.reading.tables.cells import is_label, is_value, parse_cells
-from pdesift.reading.tables.headers import Row, find_header
+from pdesift.reading.tables.headers import Row, find_header, without_pivot
 
 # Coordinates that say where in a table each value stood, so that it can be put back.
 SOURCE_ROW = "source row"
@@ -27,6 +27,8 @@ class Table:
     body: pd.DataFrame
     gaps: pd.Index
     decimal: str | None
+    # The field of each column, where the header has a row for that.
+    fields: Row = field(default_factory=list)
 
     def column(self, index: int, name: str) -> np.ndarray | None:
         """The column's numbers or times; None if it holds text."""
@@ -34,6 +36,11 @@ class Table:
         if cells.dtype.kind in "biufmM":
             return cells.to_numpy()
         return parse_cells(cells, f"column {name}", self.decimal, "line")
+
+    def only(self, indices: Sequence[int], header: Row) -> "Table":
+        """Some of the columns, under other names."""
+        units = [self.units[index] for index in indices] if self.units else []
+        return Table(header, units, self.body.iloc[:, list(indices)], self.gaps, self.decimal)
 
     def with_gaps(self, values: np.ndarray) -> np.ndarray:
         """One row of `values` per row of `body`, with NaN put in for the gaps."""
@@ -59,7 +66,7 @@ def build_table(
     gaps = gaps[gaps < body.index[-1]]
     has_cells = body.notna().to_numpy().any(axis=0)
     filled = range(int(has_cells.argmax()), len(has_cells) - int(has_cells[::-1].argmax()))
-    header, units = find_header(above, filled, width)
+    over, header, units = find_header(above, filled, width)
     # Without a header, an empty column inside the table is a position without data.
     used = [
         index
@@ -70,7 +77,8 @@ def build_table(
     def cells(row: Row) -> Row:
         return [row[index] if index < len(row) else "" for index in used] if row else []
 
-    return Table(cells(header), cells(units), body.iloc[:, used].infer_objects(), gaps, decimal)
+    fields, header, units = without_pivot(cells(over), cells(header), cells(units))
+    return Table(header, units, body.iloc[:, used].infer_objects(), gaps, decimal, fields)
 
 
 def _without_remarks(body: pd.DataFrame, margin: int, notes: list[str]) -> pd.DataFrame:
