@@ -106,9 +106,9 @@ benchmarks:
 
 # Your own files, for `snakemake datasets`. Results land in data/datasets/<name>/. For example:
 #   wave_tank:
-#     files: [tank/run1.nc, tank/run2.nc]   # several files are several runs of one system
+#     files: [tank/run1.nc, tank/run2.nc]   # runs of one system, or the frames or fields of one run
 #     methods: [sift, dlrsr]                # default: [sift]
-#     read: {var: height, dims: [x, t], spacing: {x: 0.01, t: 0.002}}   # what the file leaves open
+#     read: {var: height, dims: [x, t], spacing: {x: 0.01, t: 0.002}}   # see docs/files.md
 #     search: {lhs: height_tt, degree: 2, extra: [sin(height)]}         # as for `discover`
 #     settings: {dlrsr: {denoise: {cleaner: none}}}                     # by method and stage
 datasets: {}

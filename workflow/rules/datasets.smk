@@ -17,7 +17,8 @@ rule datasets:
 
 rule read_dataset:
     input:
-        lambda w: datasets.sources(w.dataset),
+        files=lambda w: datasets.sources(w.dataset),
+        coords=lambda w: datasets.coordinate_files(w.dataset),
     output:
         directory("data/datasets/{dataset}/runs"),
     log:

@@ -124,7 +124,14 @@ properties:
             var: {$ref: "#/$defs/one_or_more"}
             dims: {$ref: "#/$defs/names"}
             time: {type: string}
+            fields: {type: [string, array], items: {type: string}}
             spacing: {type: object, additionalProperties: {type: number}}
+            coords: {type: object, additionalProperties: {type: [string, array, object]}}
+            origin: {type: object}
+            select: {type: object}
+            missing: {type: [number, string, array]}
+            average: {type: object, additionalProperties: {type: integer, minimum: 1}}
+            errors: {type: [number, string, array, object]}
         search: {$ref: "#/$defs/search"}
         settings: {type: object, additionalProperties: {$ref: "#/$defs/stages"}}
   settings:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import Unpack
 
@@ -20,9 +19,10 @@ from pdesift.reading.axes.stated import stored_steps
 from pdesift.reading.axes.time_and_space import Variables, find_time
 from pdesift.reading.fields.among_arrays import from_arrays
 from pdesift.reading.fields.among_tables import from_sheets
+from pdesift.reading.fields.field_files import merged_fields, options_for_part, with_field_named
 from pdesift.reading.fields.frame_files import is_frame, joined_frames, table_arrays
 from pdesift.reading.fields.masks import may_be_mask
-from pdesift.reading.fields.roles import SET_ASIDE, candidates, is_by_product, is_error, main_field
+from pdesift.reading.fields.roles import SET_ASIDE, is_error, main_field
 from pdesift.reading.fields.run_plan import axes_of
 from pdesift.reading.formats import opening
 from pdesift.reading.notes import as_attrs, listed, notes_of
@@ -30,7 +30,6 @@ from pdesift.reading.options import (
     ReadOptions,
     changes_values,
     check_names,
-    error_names,
     field_names,
     variable_names,
 )
@@ -83,13 +82,15 @@ def open_files(given: Sequence[PathLike], options: ReadOptions) -> list[xr.Datas
         opened = []
         for key, files in groups.items():
             own = (
-                _for_part(options, files[0].names, bool(names))
+                options_for_part(options, files[0].names, bool(names))
                 if names or len(groups) > 1
                 else options
             )
             datasets = list(_datasets(files, own))
-            opened.append([_renamed(data, str(key)) for data in datasets] if names else datasets)
-    runs = _merged(opened, options)
+            opened.append(
+                [with_field_named(data, str(key)) for data in datasets] if names else datasets
+            )
+    runs = merged_fields(opened, options)
     nameless = not names and not any("u" in key for key in groups)
     if len(runs) > 1 and nameless and all(list(run.data_vars) == ["u"] for run in runs):
         hint = "Took the files as runs. If they hold different fields, name these with `fields`."
@@ -175,64 +176,6 @@ def _dataset(file: _File, options: ReadOptions) -> xr.Dataset:
         data.set_close(file.stack.pop_all().close)
     data.attrs = data.attrs | as_attrs([f"{file.path.name}: {summary}", *notes])
     return data
-
-
-def _for_part(options: ReadOptions, present: frozenset[str], renamed: bool) -> ReadOptions:
-    """The options for files that hold only some of the fields, or hold them under other names."""
-
-    def here(names: list[str]) -> list[str]:
-        return [name for name in names if naming.leaf(naming.split_units(name)[0]) in present]
-
-    errors = {name: name for name in here(error_names(options))}
-    var = [] if renamed else here(variable_names(options))
-    return options | {"var": var, "errors": errors or None}
-
-
-def _fields(data: xr.Dataset, options: ReadOptions) -> set[str]:
-    own = _for_part(options, frozenset(map(str, data.variables)), False)
-    rank = data[main_field(data, own)].ndim
-    return {
-        name
-        for name, variable in candidates(data, own).items()
-        if variable.ndim == rank
-        and not may_be_mask(name, variable)
-        and not is_by_product(name, variable)
-    }
-
-
-def _renamed(data: xr.Dataset, name: str) -> xr.Dataset:
-    old, *others = sorted(_fields(data, {}))
-    if others or not name or (name != old and name in data.variables):
-        raise InputError(
-            f"`fields` cannot give the name {name!r} to a file that holds "
-            f"{listed(data.variables)}: it is for files of one field. Choose with `var` instead."
-        )
-    summary, *notes = notes_of(data)
-    renamed = data.rename({old: name})
-    renamed.attrs |= as_attrs([summary.replace(f": read {old}", f": read {name}"), *notes])
-    renamed.set_close(data.close)
-    return renamed
-
-
-def _merged(groups: list[list[xr.Dataset]], options: ReadOptions) -> list[xr.Dataset]:
-    """Groups with different fields give the runs together, in order. Others are runs themselves."""
-    fields = [_fields(group[0], options) for group in groups] if len(groups) > 1 else []
-    if not fields or sum(map(len, fields)) > len(set().union(*fields)):
-        return list(chain(*groups))
-    runs = []
-    try:
-        for parts in zip(*groups, strict=True):
-            plain = [part.drop_vars([SOURCE_ROW, SOURCE_COLUMN], errors="ignore") for part in parts]
-            if len({frozenset(axes_of(p, min(f))) for p, f in zip(plain, fields, strict=True)}) > 1:
-                raise ValueError("the axes differ")
-            run = xr.merge(plain, join="exact", compat="equals", combine_attrs="override")
-            runs.append(run.assign_attrs(as_attrs(chain(*map(notes_of, parts)))))
-    except ValueError:
-        raise InputError(
-            f"The files hold different fields ({listed(chain(*fields))}), but not at the same "
-            "points and for the same number of runs: export them alike."
-        ) from None
-    return runs
 
 
 def _narrowed(data: xr.Dataset, options: ReadOptions) -> xr.Dataset:

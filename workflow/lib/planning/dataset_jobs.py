@@ -1,5 +1,6 @@
 """From the `datasets:` section to each job's settings and files."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -23,9 +24,17 @@ class DatasetJobs:
     def sources(self, dataset: str) -> list[str]:
         return [str(Path(path).expanduser()) for path in _as_list(self.entries[dataset]["files"])]
 
+    def coordinate_files(self, dataset: str) -> list[str]:
+        return [
+            path
+            for path in self.reading(dataset).get("coords", {}).values()
+            if isinstance(path, str)
+        ]
+
     def reading(self, dataset: str) -> dict[str, Any]:
         """The arguments of `read`."""
-        options = self.entries[dataset].get("read", {})
+        # YAML reads 2024-06-01 as a date, which the record of the settings could not hold.
+        options = json.loads(json.dumps(self.entries[dataset].get("read", {}), default=str))
         return in_order({k: _as_list(v) if k == "var" else v for k, v in options.items()})
 
     def analysis(self, dataset: str, method: str) -> Analysis:

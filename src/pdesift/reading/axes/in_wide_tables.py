@@ -1,9 +1,7 @@
 """Find the axes of a table that has a column per place or per time."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,19 +11,18 @@ from pdesift.core.errors import InputError
 from pdesift.reading import naming
 from pdesift.reading.axes.in_bare_matrices import coordinate_margins
 from pdesift.reading.axes.in_long_tables import best_clock
-from pdesift.reading.axes.time_and_space import Variables, is_monotonic, is_temporal
+from pdesift.reading.axes.time_and_space import Variables, is_monotonic
 from pdesift.reading.limits import LONG_AXIS
 from pdesift.reading.notes import listed
 from pdesift.reading.options import ReadOptions, axis_names, placed_axes, variable_names
+from pdesift.reading.tables.blocks_of_columns import Blocks, find_blocks
 from pdesift.reading.tables.cells import is_label, is_value, parse_cells
 from pdesift.reading.tables.columns import is_counter, named_columns
-from pdesift.reading.tables.labels import Label, parse_label
+from pdesift.reading.tables.labels import Label
 from pdesift.reading.tables.table import SOURCE_COLUMN, SOURCE_ROW, Table
 
 # The dimensions, for as long as the coordinates along them have not taken their place.
 ROW, COLUMN = "row", "column"
-# For each field, the labels of its columns by their index.
-Blocks = dict[str, dict[int, Label]]
 
 
 def wide_dataset(table: Table, options: ReadOptions, notes: list[str]) -> xr.Dataset | None:
@@ -35,7 +32,7 @@ def wide_dataset(table: Table, options: ReadOptions, notes: list[str]) -> xr.Dat
     """
     if not table.header:
         return _bare(table, notes) if _is_bare_matrix(table, options) else None
-    blocks = _labelled_blocks(table, options) or _named_sensors(table, options)
+    blocks = find_blocks(table, options)
     if not blocks:
         return None
     wanted = [name for name in variable_names(options) if name in blocks]
@@ -89,70 +86,6 @@ def _dataset(variables: Variables, down: Variables, across: Variables) -> xr.Dat
     }
     data = xr.Dataset(variables, sources)
     return data.assign_attrs(down=dict(down), across=dict(across))
-
-
-def _labelled_blocks(table: Table, options: ReadOptions) -> Blocks:
-    """The columns whose labels give a position, or number the sensors, by field."""
-    blocks: Blocks = defaultdict(dict)
-    for index, cell in enumerate(table.header):
-        if (label := parse_label(cell)) and (index or not is_value(cell)):
-            label = replace(label, field=table.fields[index]) if table.fields else label
-            blocks[label.field][index] = label
-    counts = {n: all(label.only_counts for label in block.values()) for n, block in blocks.items()}
-    blocks = {name: block for name, block in blocks.items() if len(block) >= 2 + counts[name]}
-    # A series of columns may start without a number: `Voltage`, `Voltage_1`...
-    for name, block in blocks.items():
-        if counts[name] and table.header[before := min(block) - 1] == name and before >= 0:
-            blocks[name] = {before: block[before + 1]} | block
-    labelled = {table.header[index] for block in blocks.values() for index in block}
-    stated = any("=" in cell or is_value(cell) for cell in labelled)
-    if not stated and (
-        labelled & {*variable_names(options), *axis_names(options)} or _is_long(table)
-    ):
-        return {}
-    # `sensor3` and `Voltage_3` say little about the field.
-    if (
-        len(blocks) == 1
-        and counts[name := next(iter(blocks))]
-        and name not in variable_names(options)
-    ):
-        return {"u": blocks[name]}
-    return {name or "u": block for name, block in blocks.items()}
-
-
-def _is_long(table: Table) -> bool:
-    """Whether the rows give both a time and a place."""
-    names = [naming.split_units(cell)[0] for cell in table.header]
-    plain = {i: name for i, name in enumerate(names) if not parse_label(name)}
-    clocks = [index for index, name in plain.items() if naming.time_rank(name)]
-    if not clocks:
-        # A first column of another name may be time, if it recurs.
-        unknown = 0 in plain and not naming.is_space(plain[0]) and len(plain) > 1
-        return unknown and bool(table.body.iloc[:, 0].duplicated().mean() > 0.5)
-    varying = [n for i, n in plain.items() if table.body.iloc[:, i].nunique() > 1]
-    keys = clocks + [index for index, name in plain.items() if naming.is_run(name)]
-    return (
-        any(map(naming.is_surely_space, varying))
-        or table.body.iloc[:, keys].duplicated().mean() > 0.5
-    )
-
-
-def _named_sensors(table: Table, options: ReadOptions) -> Blocks:
-    """Columns of any names are sensors, if the user places them and the rows do not."""
-    names = [naming.split_units(cell)[0] for cell in table.header]
-    time = options.get("time")
-    if not placed_axes(options) - {"t", time, *names} or _is_long(table):
-        return {}
-    sensors = {
-        index: Label(
-            "", naming.split_units(table.header[index])[1].get("units", ""), ("",), (name,), ("#",)
-        )
-        for index, name in enumerate(names)
-        if name and name != time and naming.time_rank(name) in (0, 3 * (index > 0))
-        if (values := table.column(index, name)) is not None and values.dtype.kind in "iufc"
-        if not is_counter(name, values)
-    }
-    return {"u": sensors} if len(sensors) > 2 else {}
 
 
 def _header_coordinates(
@@ -275,63 +208,3 @@ def _bare(table: Table, notes: list[str]) -> xr.Dataset:
         {"u": xr.Variable((ROW, COLUMN), matrix, {}, {SOURCE_COLUMN: columns})}, down, across
     )
     return data.assign_coords({SOURCE_ROW: data[SOURCE_ROW] + has_row})
-
-
-def with_named_axes(data: xr.Dataset, options: ReadOptions) -> xr.Dataset:
-    """A result of `wide_dataset` with its axes named. One that pairs with a dimension is it."""
-    down, across = data.attrs["down"], data.attrs["across"]
-    data, dims = data.drop_attrs(deep=False), axis_names(options)
-    if len(down) > 1 or len(across) > 1:
-        taken = [*down, *across]
-        timed = any(naming.time_rank(name) or is_temporal(c) for name, c in (down | across).items())
-        free = [*dims, *([] if timed else ["t"]), *naming.SPACE_LETTERS]
-        name = next(n for n in free if n not in taken and n not in map(str.lower, taken))
-        return data.assign_coords({key or name: c for key, c in (down | across).items()})
-    sides = [next(iter(side.items()), ("", None)) for side in (down, across)]
-    dated = [coordinate is not None and is_temporal(coordinate) for _, coordinate in sides]
-    names = _axis_names([name for name, _ in sides], dated, dims, options.get("time"))
-    if any(naming.is_run(str(name)) for name in data.coords) and down:
-        return data.rename({COLUMN: names[1]}).assign_coords(
-            {
-                n: (d, c.values, c.attrs)
-                for n, d, (_, c) in zip(names, (ROW, names[1]), sides, strict=True)
-                if c is not None
-            }
-        )
-    coords = {
-        n: (n, c.values, c.attrs) for n, (_, c) in zip(names, sides, strict=True) if c is not None
-    }
-    return data.rename({ROW: names[0], COLUMN: names[1]}).assign_coords(coords)
-
-
-def _axis_names(
-    names: list[str], dated: list[bool], dims: list[str], time: str | None
-) -> list[str]:
-    """The axis down the rows and the one across the columns."""
-    timed = [
-        is_date or bool(name and (name == time or naming.time_rank(name)))
-        for name, is_date in zip(names, dated, strict=True)
-    ]
-    if dims:
-        if len(dims) != 2:
-            raise InputError(f"A wide table has two axes, but `dims` names {listed(dims)}.")
-        for side, name, dim, is_time in zip(("rows", "columns"), names, dims, timed, strict=True):
-            as_time = dim == time or bool(naming.time_rank(dim))
-            if dim != name and (
-                is_time and not as_time or as_time and naming.is_surely_space(name)
-            ):
-                raise InputError(
-                    f"The table's {side} are {name or 'times'}, but `dims` makes them {dim}: name "
-                    "the axis down the rows first."
-                )
-        return [
-            time if name == time and name else dim for name, dim in zip(names, dims, strict=True)
-        ]
-    spatial = [bool(name) and (naming.is_space(name) or time == "t") for name in names]
-    if not (any(timed) or any(spatial) or all(names)):
-        raise InputError(
-            "The table does not say which axis is time: write t or x in its corner cell, or give "
-            '`dims="t,x"` if time runs down the rows and `dims="x,t"` if it runs across.'
-        )
-    clock = timed.index(True) if any(timed) else int(spatial[0])
-    return [name or ("t" if index == clock else "x") for index, name in enumerate(names)]

@@ -3,7 +3,8 @@
 import xarray as xr
 
 from pdesift.core.errors import InputError
-from pdesift.reading.axes.in_wide_tables import COLUMN, ROW, wide_dataset, with_named_axes
+from pdesift.reading.axes.in_wide_tables import COLUMN, ROW, wide_dataset
+from pdesift.reading.axes.wide_table_names import with_named_axes
 from pdesift.reading.fields.among_columns import from_columns
 from pdesift.reading.fields.among_variables import as_rows
 from pdesift.reading.limits import MIN_VALUES

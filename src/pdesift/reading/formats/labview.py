@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pdesift.core.errors import InputError
 from pdesift.reading.tables.headers import Row
 from pdesift.reading.tables.table import Table
 
@@ -19,11 +20,18 @@ def count_settings(head: list[Row]) -> int:
 def with_settings(table: Table, rows: list[Row]) -> Table:
     """With the time and the units that the settings state."""
     settings = {row[0]: row[1:] for row in rows if len(row) > 1}
-    header, body = list(table.header), table.body
-    if settings.get("X_Dimension", [""])[0] == "Time" and header[:1] == ["X_Value"]:
-        header = ["t (s)" if name == "X_Value" else name for name in header]
+    # Each channel may have its own copy of the coordinate.
+    copies = [index for index, name in enumerate(table.header) if name == "X_Value"]
+    if any(not table.body.iloc[:, index].equals(table.body.iloc[:, 0]) for index in copies):
+        raise InputError("The channels have different X values: save them with one X column.")
+    kept = [index for index in range(len(table.header)) if index not in copies[1:]]
+    table = table.only(kept, [table.header[index] for index in kept]) if copies else table
+    header, body = list(table.header), table.body.copy(deep=False)
+    if copies and settings.get("X_Dimension", [""])[0] == "Time":
+        header[0] = "t (s)"
         if body.iloc[:, 0].isna().all() and "Delta_X" in settings:
-            body = body.copy(deep=False)
             body.isetitem(0, float(settings["Delta_X"][0].replace(",", ".")) * np.arange(len(body)))
-    units = ["", *settings.get("Y_Unit_Label", ()), *[""] * len(header)][: len(header)]
-    return replace(table, header=header, body=body, units=units)
+    units = ["", *filter(None, settings.get("Y_Unit_Label", ()))]
+    return replace(
+        table, header=header, body=body, units=(units + [""] * len(header))[: len(header)]
+    )
