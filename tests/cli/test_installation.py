@@ -33,7 +33,7 @@ def test_the_wheel_holds_the_package_and_none_of_the_experiments(tmp_path):
     files = [Path(name) for name in ZipFile(wheel(tmp_path)).namelist()]
     assert {file.parts[0] for file in files if ".dist-info" not in file.parts[0]} == {"pdesift"}
     folders = {folder for file in files for folder in file.parent.parts}
-    assert not folders & {"studies", "benchmarks", "figures", "tables"}
+    assert not folders & {"studies", "benchmarks", "figures", "supplement"}
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
