@@ -303,3 +303,25 @@ def test_zarr_stores():
     Path("a.zarr/u/.zarray").write_text('{"filters": [{"id": "pickle"}]}')
     with pytest.raises(InputError, match="unsafe"):
         tidy("a.zarr")
+
+
+@pytest.mark.parametrize("label", ["T{}CM", "{}"])
+def test_a_logger_table_with_a_leading_name_and_a_row_of_totals(label):
+    table = U[:, :4].to_pandas().rename(columns=label.format).reset_index()
+    table.insert(0, "station", "north")
+    Path("a.csv").write_text(table.to_csv(index=False) + "Total,,1,2,3,4\n")
+    (field,) = tidy("a.csv").values()
+    assert_same(field, U[:, :4])
+
+
+def test_further_columns_of_a_wide_table():
+    table = U.to_pandas().rename(columns="T{}cm".format).assign(sd=0.5, qc=1 * (T == 1))
+    runs = open_runs(pd.concat([table.assign(run=k) for k in "ab"]), errors="sd", missing="qc>0")
+    assert len(runs) == 2 and (runs[1].T_error[0] == 0.5).all()
+    assert_same(runs[1]["T"], U.where(U.t != 1))
+
+
+def test_numbered_sensors_among_named_ones():
+    table = U[:, :5].to_pandas().set_axis(["air", "TC1", "TC2", "TC3", "bed"], axis=1)
+    assert_same(tidy(table, coords={"x": X[:5]}).u, U[:, :5])
+    assert_same(tidy(table.iloc[:, 1:], coords={"x": X[1:4]}).u, U[:, 1:4])

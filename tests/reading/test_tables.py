@@ -208,3 +208,9 @@ def test_a_large_shuffled_table_with_an_unusual_axis_name(tmp_path):
     rows = np.random.default_rng(1).permutation(np.rec.fromarrays(columns, names="t,sigma,u"))
     np.save(tmp_path / "table.npy", rows)
     assert np.array_equal(read(tmp_path / "table.npy").u.transpose("t", "sigma"), values)
+
+
+def test_typographic_minus_signs_in_utf_8(run_of):
+    table = long_table(U).assign(sensor=list("abcd") * 96).round(3)
+    text = table.to_csv(index=False).replace("-", "\N{MINUS SIGN}")
+    assert_same(run_of(text)["u"], U, 1e-3)

@@ -13,8 +13,15 @@ from pdesift.reading.axes.in_bare_matrices import coordinate_margins
 from pdesift.reading.axes.in_long_tables import best_clock
 from pdesift.reading.axes.time_and_space import Variables, is_monotonic
 from pdesift.reading.limits import LONG_AXIS
+from pdesift.reading.missing_values import tested_names
 from pdesift.reading.notes import listed
-from pdesift.reading.options import ReadOptions, axis_names, placed_axes, variable_names
+from pdesift.reading.options import (
+    ReadOptions,
+    axis_names,
+    error_names,
+    placed_axes,
+    variable_names,
+)
 from pdesift.reading.tables.blocks_of_columns import Blocks, find_blocks
 from pdesift.reading.tables.cells import is_label, is_value, parse_cells
 from pdesift.reading.tables.columns import is_counter, named_columns
@@ -75,7 +82,12 @@ def wide_dataset(table: Table, options: ReadOptions, notes: list[str]) -> xr.Dat
         and not (is_counter(n, c.values) or naming.is_run(n) or naming.is_clock(n))
     }
     data = _dataset(inputs | variables, down, across)
-    return data.assign_coords({name: column for name, column in rest.items() if name not in inputs})
+    data = data.assign_coords({name: column for name, column in rest.items() if name not in inputs})
+    placed = np.logical_and.reduce([pd.notna(column.values) for column in down.values()])
+    if not placed.all():
+        notes.append(f"Left out {np.count_nonzero(~placed)} rows that lack a coordinate.")
+        data = data.isel({ROW: placed}).assign_attrs(down={n: c[placed] for n, c in down.items()})
+    return data
 
 
 def _dataset(variables: Variables, down: Variables, across: Variables) -> xr.Dataset:
@@ -128,10 +140,13 @@ def _row_columns(
         raise InputError(
             f"Cannot read {table.header[odd[0]]!r} in cell {odd[0] + 1} of the header: correct it."
         )
-    named = (*variable_names(options), *axis_names(options), options.get("time"))
+    named = [*variable_names(options), *axis_names(options), options.get("time")]
+    named += error_names(options) + tested_names(options)
     names = {index: naming.split_units(table.header[index])[0] for index in rest}
     unused = [
-        i for i, n in names.items() if i > min(taken) and n not in named and not naming.is_clock(n)
+        i
+        for i, n in names.items()
+        if i > min(taken) and n not in named and not naming.is_clock(n) and not naming.is_run(n)
     ]
     if filled := [names[index] for index in unused if table.body.iloc[:, index].notna().any()]:
         notes.append(f"Left out the columns {listed(filled)}.")

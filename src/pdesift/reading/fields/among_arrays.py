@@ -20,7 +20,6 @@ from pdesift.reading.fields.among_columns import from_columns
 from pdesift.reading.fields.among_variables import as_dataset, as_rows, on_true_axes
 from pdesift.reading.fields.frames import join_frames
 from pdesift.reading.fields.masks import may_be_mask
-from pdesift.reading.fields.missing_values import tested_names
 from pdesift.reading.fields.roles import (
     SET_ASIDE,
     is_by_product,
@@ -31,6 +30,7 @@ from pdesift.reading.fields.roles import (
 from pdesift.reading.formats.cf import FILL_ATTRS
 from pdesift.reading.formats.named_arrays import unnamed
 from pdesift.reading.limits import LONG_AXIS
+from pdesift.reading.missing_values import tested_names
 from pdesift.reading.notes import listed
 from pdesift.reading.options import (
     ReadOptions,

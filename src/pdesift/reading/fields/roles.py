@@ -49,7 +49,7 @@ def candidates(data: xr.Dataset, options: ReadOptions) -> dict[str, xr.Variable]
     arrays = {name: v for name, v in arrays.items() if not v.encoding.get(SET_ASIDE)}
     if var := variable_names(options):
         return {name: arrays[name] for name in naming.choose(var, arrays)}
-    errors = naming.choose(error_names(options), list(map(str, data.variables)), "errors")
+    errors = [naming.leaf(naming.split_units(name)[0]) for name in error_names(options)]
     return {name: v for name, v in arrays.items() if name not in errors and not is_error(v)}
 
 

@@ -23,7 +23,6 @@ from pdesift.reading.axes.time_and_space import (
 )
 from pdesift.reading.fields.masks import is_binary
 from pdesift.reading.fields.measurement_errors import error_members
-from pdesift.reading.fields.missing_values import MissingTest, missing_tests
 from pdesift.reading.fields.roles import (
     Member,
     assign_roles,
@@ -33,8 +32,10 @@ from pdesift.reading.fields.roles import (
     main_variable,
 )
 from pdesift.reading.limits import LONG_AXIS, MAX_SPACE_DIMS
+from pdesift.reading.missing_values import MissingTest, missing_tests
 from pdesift.reading.notes import listed, notes_of, spacing_option
 from pdesift.reading.options import ReadOptions, variable_names
+from pdesift.reading.tables.table import SOURCE_COLUMN, SOURCE_ROW
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,11 @@ def plan_runs(data: xr.Dataset, options: ReadOptions) -> list[RunPlan]:
     plans = []
     dims = [SAMPLE] if scattered else names
     for where in _each_run(data, runs, notes):
-        variables = {name: _at(v, single | where) for name, v in everything.items()}
+        variables = {
+            name: _at(v, single | where)
+            for name, v in everything.items()
+            if name not in (SOURCE_ROW, SOURCE_COLUMN)
+        }
         axes = grid or _sample_axes(names, variables, notes)
         if not naming.time_rank(time) > max(map(naming.time_rank, names[1:])):
             axes[0].attrs["axis"] = "T"

@@ -73,10 +73,12 @@ def _encoding(path: Path) -> str:
 
     # Numbers give a detector little to go on, so it chooses among the usual encodings only.
     usual = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
-    match = charset_normalizer.from_path(path, cp_isolation=usual, threshold=1).best()
-    if match is None:
+    matches = charset_normalizer.from_path(path, cp_isolation=usual, threshold=1)
+    if not matches:
         raise ValueError("it is not text")
-    return match.encoding
+    # Nearly any bytes are valid Windows-1252, but they are valid UTF-8 only by design.
+    utf_8 = any(match.encoding == "utf_8" for match in matches)
+    return "utf_8" if utf_8 and matches[0].encoding == "cp1252" else matches[0].encoding
 
 
 def _delimiter(lines: list[str]) -> str:

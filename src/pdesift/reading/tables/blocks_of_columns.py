@@ -1,10 +1,20 @@
 """Find the columns of a wide table that together hold one field."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from pdesift.reading import naming
-from pdesift.reading.options import ReadOptions, axis_names, placed_axes, variable_names
+from pdesift.reading.missing_values import tested_names
+from pdesift.reading.options import (
+    ReadOptions,
+    axis_names,
+    error_names,
+    placed_axes,
+    variable_names,
+)
 from pdesift.reading.tables.cells import is_value
 from pdesift.reading.tables.columns import is_counter
 from pdesift.reading.tables.labels import Label, parse_label
@@ -16,7 +26,18 @@ Blocks = dict[str, dict[int, Label]]
 
 def find_blocks(table: Table, options: ReadOptions) -> Blocks:
     """None at all if the table is long."""
-    return _labelled_blocks(table, options) or _named_sensors(table, options)
+    blocks = _labelled_blocks(table, options)
+    if not blocks:
+        return _named_sensors(table, options)
+    # Numbered sensors may stand among named ones, as `coords` shows.
+    if all(label.only_counts for block in blocks.values() for label in block.values()):
+        for points in (options.get("coords") or {}).values():
+            named = _named_sensors(table, options)
+            if named and (
+                isinstance(points, Mapping) or np.size(np.asarray(points)) == len(named["u"])
+            ):
+                return named
+    return blocks
 
 
 def _labelled_blocks(table: Table, options: ReadOptions) -> Blocks:
@@ -76,7 +97,9 @@ def _named_sensors(table: Table, options: ReadOptions) -> Blocks:
             "", naming.split_units(table.header[index])[1].get("units", ""), ("",), (name,), ("#",)
         )
         for index, name in enumerate(names)
-        if name and name != time and naming.time_rank(name) in (0, 3 * (index > 0))
+        if name
+        and name not in (time, *error_names(options), *tested_names(options))
+        and naming.time_rank(name) in (0, 3 * (index > 0))
         if (values := table.column(index, name)) is not None and values.dtype.kind in "iufc"
         if not is_counter(name, values)
     }

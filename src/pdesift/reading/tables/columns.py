@@ -26,11 +26,6 @@ def named_columns(table: Table, axes: Sequence[str], notes: list[str]) -> dict[s
             attrs["units"] = table.units[index]
         cells = table.body.iloc[:, index]
         if name in columns and label:
-            if (
-                cells.equals(table.body.iloc[:, labels.index(label)])
-                and labels.index(label) < index
-            ):
-                continue
             raise InputError(f"Two columns are named {name!r}: rename one of them.")
         labelling = naming.is_run(name) or naming.is_sensor(name)
         if labelling or name in axes or naming.is_axis(name):

@@ -34,7 +34,7 @@ def first_data_row(head: list[Row]) -> int:
     usual_values = mode(values[index] for index in reversed(numeric))
 
     def is_data(index: int) -> bool:
-        return labels[index] <= usual_labels or labels[index] < values[index]
+        return labels[index] <= usual_labels or labels[index] - usual_labels < values[index]
 
     order = list(rows)
     starts = (
@@ -52,7 +52,7 @@ def first_data_row(head: list[Row]) -> int:
 
 def _heads_a_matrix(row: Row, below: Row) -> bool:
     """Whether a row of numbers has a corner cell, or lacks one, before the coordinates."""
-    margin = next(index for index, cell in enumerate(below) if cell)
+    margin = next((index for index, cell in enumerate(below) if is_value(cell)), 0)
     if len(row) == len(below) - 1:
         return True
     if len(row) <= margin or is_value(row[margin]) or not is_value(below[margin]):

@@ -10,8 +10,8 @@ _NUMBER = r"[-+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
 _WORD = r"[^\W\d_]+"
 _ASSIGNED = re.compile(rf"({_WORD})\s*=\s*({_NUMBER})\s*(?:({_WORD})\b(?!\s*=))?")
 _NUMBERED = re.compile(rf"(.*?)[\s_:@]*({_NUMBER})[\s_]*({_WORD})?")
-_TIME_UNIT = re.compile("[mµμun]?s|secs?|mins?|h|hrs?|hours?|d|days?")
-_LENGTH_UNIT = re.compile("[kcdmuµμn]?m|ft|in|inch|px")
+_TIME_UNIT = re.compile("[mµμun]?s|secs?|mins?|h|hrs?|hours?|d|days?", re.IGNORECASE)
+_LENGTH_UNIT = re.compile("[kcdmuµμn]?m|ft|in|inch|px", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,10 @@ def parse_label(text: str) -> Label | None:
             return None
         counts = field and not unit and point.lstrip("-").isdigit()
         axis = "t" if _TIME_UNIT.fullmatch(unit) else ""
-        # `T` is a temperature, unless the unit says that the number is a time.
-        if naming.is_space(field) or (naming.time_rank(field) and (field != "T" or axis)):
+        # `T` or `TC` is a temperature, unless the unit says that the number is a time.
+        if naming.is_space(field) or (
+            naming.time_rank(field) and (field[0] != "T" or naming.is_clock(field) or axis)
+        ):
             field, axis = "", axis or field
         axes, points, units = (axis,), (point,), ("#" if counts else unit,)
     own = attrs.get("units", "")
