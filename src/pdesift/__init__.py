@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from pdesift.api.density import discover_density as discover_density
     from pdesift.api.discovery import Discovery as Discovery
     from pdesift.api.discovery import discover as discover
+    from pdesift.api.fitting import fit as fit
+    from pdesift.api.loading import load as load
     from pdesift.api.repairing import repair as repair
     from pdesift.core.errors import InputError as InputError
     from pdesift.dynamics.simulation.corruption import corrupt as corrupt
@@ -19,6 +21,8 @@ else:
         "discover_density": "pdesift.api.density",
         "Discovery": "pdesift.api.discovery",
         "discover": "pdesift.api.discovery",
+        "fit": "pdesift.api.fitting",
+        "load": "pdesift.api.loading",
         "repair": "pdesift.api.repairing",
         "InputError": "pdesift.core.errors",
         "corrupt": "pdesift.dynamics.simulation.corruption",

@@ -10,7 +10,7 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    "sift": Method("repair", "weak", "subsets"),
+    "sift": Method("repair", "auto", "subsets"),
     "dlrsr": Method("rpca", "pointwise", "lrstr"),
     "str": Method("none", "pointwise", "stridge"),
     "rstr": Method("rpca", "pointwise", "stridge"),

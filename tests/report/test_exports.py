@@ -57,7 +57,7 @@ def test_netcdf_and_json_give_the_result_back(table, tmp_path):
 
 def test_a_best_attempt_is_marked_in_every_form():
     result = planted(RUN, ADVECTION_DIFFUSION)
-    result.equations[0].fits = False
+    result.equations[0].status = "no_equation"
     for text in (str(result), result.to_latex(), result._repr_html_()):
         assert "best attempt" in text.lower()
 

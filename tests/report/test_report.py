@@ -2,7 +2,7 @@ import base64
 import re
 
 import numpy as np
-from support.exact_runs import ADVECTION_DIFFUSION, plume_run, run_of
+from support.exact_runs import plume_run, run_of
 from support.planting import planted
 
 from pdesift.api.discovery import Discovery
@@ -46,7 +46,7 @@ def test_a_failed_attempt_on_complex_data_in_three_dimensions(tmp_path):
     axes = {dim: np.linspace(0, 2, 12) for dim in "txyz"}
     run = run_of(axes, u=lambda t, x, y, z: np.exp(1j * (x + y * z - t)))
     result = planted(run, {"u_t": {"u_xx": Varying("x", lambda x: 1j * x - 1)}})
-    result.equations[0].fits = False
+    result.equations[0].status = "no_equation"
     page, figures = report_of(result, tmp_path)
     assert figures == 3
     for words in ("No equation found", "Best attempt", "Ill-posed", "z = 1.091"):
@@ -54,9 +54,7 @@ def test_a_failed_attempt_on_complex_data_in_three_dimensions(tmp_path):
 
 
 def test_runs_that_cannot_be_checked_are_still_shown(tmp_path):
-    runs = [plume_run(4, 20), plume_run(4, 30)]
-    page, figures = report_of(
-        Discovery.of(planted(runs[0], ADVECTION_DIFFUSION), runs, runs), tmp_path
-    )
-    assert figures == 2
+    runs, implicit = [plume_run(12, 20), plume_run(12, 30)], {"u_t": {"u_txx": 1.0}}
+    page, figures = report_of(Discovery.of(planted(runs[0], implicit), runs, runs), tmp_path)
+    assert figures == 4  # The data and the residual of each run.
     assert "u in run 2" in page and "Not checked" in page

@@ -32,7 +32,7 @@ def test_complex_errors_count_by_their_modulus():
     [
         (found({"u*u_x": -1}), 50),
         (found({"u*u_x": -1, "u_xx": 0.1, "u": 1e-9}), 0),
-        (found({"u*u_x": -1, "u_xx": 0.1}, fits=False), 0),
+        (found({"u*u_x": -1, "u_xx": 0.1}, status="no_equation"), 0),
         (Result([], ["u"], ["t", "x"]), 100),
     ],
     ids=["missed term", "extra term", "rejected by the method", "no equation"],

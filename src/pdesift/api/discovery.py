@@ -13,6 +13,7 @@ import xarray as xr
 
 from pdesift.api.inputs import Source, open_runs
 from pdesift.core import storage
+from pdesift.core.errors import InputError
 from pdesift.core.result import Result
 from pdesift.core.search import Search
 from pdesift.core.storage import PathLike
@@ -47,13 +48,22 @@ class Discovery(Result):
         own["equations"] = with_units(result.equations, runs[0])
         return Discovery(**own, runs=list(runs), cleaned=list(cleaned))
 
-    def check(self) -> "Check":
-        """Integrate the equations from the cleaned data and judge how well they predict it."""
-        from pdesift.dynamics.prediction.check import check
+    def check(
+        self, data: Source | Sequence[Source] | None = None, **reading: Unpack[ReadOptions]
+    ) -> "Check":
+        """Integrate the equations and judge how well they predict `data`, by default their own."""
+        from pdesift.api.checking import check_on, prepared
 
+        if data is not None:
+            return check_on(self.equations, prepared(self, open_runs(data, **reading)))
         if self.prediction is None:
-            self.prediction = check(self.equations, self.cleaned)
+            self.prediction = check_on(self.equations, self._own_data())
         return self.prediction
+
+    def _own_data(self) -> list[xr.Dataset]:
+        if not self.cleaned:
+            raise InputError("A loaded result has no data of its own: give some to `check`.")
+        return self.cleaned
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. It has the key `check` once `check` or `report` has run."""
@@ -86,7 +96,7 @@ class Discovery(Result):
         """Check the equations and write one self-contained HTML page."""
         from pdesift.report.html.page import page
 
-        _saved(page(self, self.runs, self.cleaned, self.check()), path)
+        _saved(page(self, self.runs, self._own_data(), self.check()), path)
 
     def __str__(self) -> str:
         from pdesift.report.summary import summary
@@ -119,8 +129,8 @@ def discover(
 ) -> Discovery:
     """Find the equations behind `data`.
 
-    - `data`: a DataArray, a Dataset of several fields or a file's path; a list of them is several
-      runs of one system.
+    - `data`: a DataArray, a Dataset of several fields, a DataFrame with a column per coordinate
+      and field, or a file's path. A list of them is several runs of one system.
     - `lhs`: the one equation to find, such as `"u_tt"`; other fields are then given inputs. By
       default, the first time derivative of each field.
     - `vary`: the axis along which the coefficients vary.

@@ -4,11 +4,12 @@ import numpy as np
 import xarray as xr
 from scipy.ndimage import median_filter
 
-from pdesift.core.runs import names
+from pdesift.core.runs import names, require_plain_grid
 from pdesift.core.settings import check_counts
 
 
 def clean(run: xr.Dataset, *, width: int = 3) -> xr.Dataset:
+    require_plain_grid(run)
     check_counts(width=width)
 
     def filtered(values: np.ndarray) -> np.ndarray:

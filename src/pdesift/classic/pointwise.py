@@ -20,7 +20,7 @@ from pdesift.classic.pointwise_form.pointwise_library import PointwiseLibrary, S
 from pdesift.classic.pointwise_form.subsampling import Subsampling
 from pdesift.core.errors import InputError
 from pdesift.core.plugins import settings_of
-from pdesift.core.runs import dims, names
+from pdesift.core.runs import dims, names, require_plain_grid
 from pdesift.core.search import Search
 from pdesift.core.terms import Factor, Function, Term, Variable
 
@@ -49,6 +49,8 @@ def build(
     `space` and `time` name a scheme of `Differentiator`, which explains degrees and widths.
     `Subsampling` explains the other settings.
     """
+    for run in runs:
+        require_plain_grid(run)
     first = runs[0]
     plans = search.candidates(first, partial(default_terms, first, search))
     if (count := max(len(plan.terms) for plan in plans)) > MAX_TERMS:
@@ -109,7 +111,8 @@ def default_terms(run: xr.Dataset, search: Search, lhs: Variable) -> list[Term]:
     """Monomials up to the degree, each alone and times one space derivative of a sought field."""
     time, *space = dims(run)
     bases: list[Factor] = [Variable(name) for name in names(run)]
-    bases += [Function("abs", Term.of(Variable(n))) for n in names(run) if np.iscomplexobj(run[n])]
+    waves = [Term.of(Variable(name)) for name in names(run) if np.iscomplexobj(run[name])]
+    bases += [Function.of("abs", {wave: 1}) for wave in waves]
     monomials = [
         Term.of(*factors)
         for degree in range(search.degree + 1)

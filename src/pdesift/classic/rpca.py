@@ -10,7 +10,7 @@ import xarray as xr
 
 from pdesift.classic.low_rank import LowRankPlusSparse
 from pdesift.core.progress import track
-from pdesift.core.runs import names
+from pdesift.core.runs import names, require_plain_grid
 from pdesift.core.settings import check_counts, check_flags, check_numbers
 
 # A missing cell is filled only if, along every axis, a measured one lies within this many steps.
@@ -35,6 +35,7 @@ def clean(
     `as_printed` turns off three departures from the paper: the median is not subtracted first, the
     multiplier starts at U / J(U), and the singular values are exact.
     """
+    require_plain_grid(run)
     check_numbers(sparsity=sparsity, tolerance=tolerance)
     check_numbers(growth=growth, above=1)
     check_counts(max_iterations=max_iterations)

@@ -8,7 +8,7 @@ import xarray as xr
 
 from pdesift.classic.low_rank import gram_spectrum, wide
 from pdesift.core.errors import InputError
-from pdesift.core.runs import names
+from pdesift.core.runs import names, require_plain_grid
 from pdesift.core.settings import check_counts
 
 
@@ -18,6 +18,7 @@ def clean(run: xr.Dataset, *, rank: int | None = None) -> xr.Dataset:
     This removes Gaussian noise, not outliers. Places and times that are missing altogether stay so.
     A field `u` gets the diagnostic `u_rank`.
     """
+    require_plain_grid(run)
     check_counts(rank=rank)
     cleaned = run.copy()
     for name in names(run):

@@ -22,6 +22,7 @@ from pdesift.report.printable import printable
 
 COMMANDS = (
     "discover",
+    "fit",
     "repair",
     "density",
     "simulate",

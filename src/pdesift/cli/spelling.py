@@ -4,8 +4,8 @@ import re
 
 # Arguments whose flag has the same name.
 OPTIONS = (
-    "average|bins|coords|degree|dims|dt|errors|exclude|extra|fields|include|lags|lhs|method|missing"
-    "|order|origin|select|terms|time|var|vary"
+    "average|bins|bounds|coords|degree|dims|dt|errors|estimator|exclude|extra|fields|include|lags"
+    "|lhs|method|missing|order|origin|select|start|terms|time|var|vary"
 )
 _OPTION = re.compile(rf'`({OPTIONS})(?:=("?)([^`]*)\2)?`')
 _SPACING = re.compile(r"`spacing=\{([^`]*)\}`")

@@ -1,23 +1,18 @@
-"""Symbolic derivatives of terms. A sum of terms is a mapping from term to coefficient."""
+"""Symbolic derivatives of terms."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 
-from pdesift.core.terms import Factor, Function, Term, Variable
-
-Sum = dict[Term, complex]
-
-
-def add(parts: Iterable[tuple[Term, complex]]) -> Sum:
-    total: Sum = {}
-    for term, coefficient in parts:
-        total[term] = total.get(term, 0) + coefficient
-    return {term: coefficient for term, coefficient in total.items() if coefficient}
+from pdesift.core.algebra import add, multiply, power
+from pdesift.core.terms import Factor, Function, Sum, Term, Variable
 
 
 @cache
 def total_derivative(term: Term, dims: tuple[str, ...], coordinates: tuple[str, ...]) -> Sum:
-    """The derivative along each of `dims` in turn, multiplied out."""
+    """The derivative along each of `dims` in turn, multiplied out.
+
+    `coordinates` names the variables that are no fields: the axes, and any parameters.
+    """
     if not dims:
         return {term: 1}
 
@@ -39,10 +34,19 @@ def partial_derivative(term: Term, variable: Variable, direction: complex) -> Su
     return _differentiate(term, lambda other: {Term(): direction} if other == variable else {})
 
 
+def derivative_by(terms: Sum, variable: Variable) -> Sum:
+    """The partial derivative of a sum of terms by one real variable."""
+    return add(
+        (result, first * second)
+        for term, first in terms.items()
+        for result, second in partial_derivative(term, variable, 1).items()
+    )
+
+
 def _differentiate(term: Term, of_variable: Callable[[Variable], Sum]) -> Sum:
     return add(
-        (Term.from_powers((*term.powers, (factor, -1), *inner.powers)), power * coefficient)
-        for factor, power in term.powers
+        (Term.from_powers((*term.powers, (factor, -1), *inner.powers)), exponent * coefficient)
+        for factor, exponent in term.powers
         for inner, coefficient in _chain(factor, of_variable).items()
     )
 
@@ -50,34 +54,39 @@ def _differentiate(term: Term, of_variable: Callable[[Variable], Sum]) -> Sum:
 def _chain(factor: Factor, of_variable: Callable[[Variable], Sum]) -> Sum:
     if isinstance(factor, Variable):
         return of_variable(factor)
-    argument, scale = factor.argument, factor.scale
-    inner = {term: scale * c for term, c in _differentiate(argument, of_variable).items()}
+    argument = factor.argument
+    inner = add(
+        (result, first * second)
+        for term, first in argument.items()
+        for result, second in _differentiate(term, of_variable).items()
+    )
 
-    def conjugate(term: Term) -> Term:
-        return Term.of(Function("conj", term)) if term.powers else term
+    def of_argument(name: str, exponent: int = 1, multiple: float = 1) -> Sum:
+        return {Term.from_powers([(Function(name, factor.parts), exponent)]): multiple}
 
-    def power(name: str, exponent: int = 1) -> Term:
-        return Term.from_powers([(Function(name, argument, scale), exponent)])
-
-    mirrored = {conjugate(term): c.conjugate() for term, c in inner.items()}
     if factor.name == "conj":
-        return mirrored
+        return _conjugate(inner)
     if factor.name == "abs":
-        halves = ((conjugate(argument), inner), (argument, mirrored))
-        return add(
-            (power("abs", -1) * other * term, scale * c / 2)
-            for other, change in halves
-            for term, c in change.items()
-        )
-    outer, multiple = {
-        "sin": (power("cos"), 1),
-        "cos": (power("sin"), -1),
-        "tan": (power("cos", -2), 1),
-        "sinh": (power("cosh"), 1),
-        "cosh": (power("sinh"), 1),
-        "tanh": (power("cosh", -2), 1),
-        "exp": (power("exp"), 1),
-        "sqrt": (power("sqrt", -1), 0.5),
-        "log": (Term.from_powers((f, -p) for f, p in argument.powers), 1 / scale),
-    }[factor.name]
-    return {outer * term: multiple * c for term, c in inner.items()}
+        halves = (multiply(_conjugate(argument), inner), multiply(argument, _conjugate(inner)))
+        return multiply(of_argument("abs", -1, 0.5), add(p for h in halves for p in h.items()))
+    if factor.name == "log":
+        return multiply(power(argument, -1), inner)
+    outer: dict[str, Sum] = {
+        "": {Term(): 1},
+        "sin": of_argument("cos"),
+        "cos": of_argument("sin", 1, -1),
+        "tan": of_argument("cos", -2),
+        "sinh": of_argument("cosh"),
+        "cosh": of_argument("sinh"),
+        "tanh": of_argument("cosh", -2),
+        "exp": of_argument("exp"),
+        "sqrt": of_argument("sqrt", -1, 0.5),
+    }
+    return multiply(outer[factor.name], inner)
+
+
+def _conjugate(terms: Sum) -> Sum:
+    return {
+        Term.of(Function.of("conj", {term: 1})) if term.powers else term: c.conjugate()
+        for term, c in terms.items()
+    }

@@ -1,33 +1,45 @@
-"""Read a term from text. A grammar of products, powers and named functions; never `eval`."""
+"""Read expressions from text, by recursive descent; never `eval`.
+
+sum     = product (("+" | "-") product)*
+product = factor (("*" | "/") factor)*
+factor  = ("+" | "-") factor | atom [("**" | "^") factor]
+atom    = number | name | function "(" sum ")" | "(" sum ")"
+"""
 
 import math
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import NoReturn
 
+from pdesift.core import algebra
+from pdesift.core.calculus import total_derivative
 from pdesift.core.errors import InputError
-from pdesift.core.terms import FUNCTIONS, Function, Term, Variable
+from pdesift.core.terms import FUNCTIONS, Sum, Term, Variable, variables_of
 
 MAX_POWER = 12
-MAX_LENGTH = 300
-_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+MAX_LENGTH = 1000
+MAX_DEPTH = 20
+MAX_TERMS = 200
+MAX_ORDER = 8
+_NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_NAME = r"[^\W\d]\w*"
 
 
 def parse_term(
     text: str, fields: Sequence[str] = ("u", "v", "w"), dims: Sequence[str] = ("t", "x", "y", "z")
 ) -> Term:
-    """Parse text such as `x**2*u`, `u_x/x` or `sin(2*u)`.
+    """Parse a product such as `x**2*u`, `u_x/x`, `sin(2*u)` or `u/(1 + u)`.
 
     `dims` has time first; `t` always stands for time, and `u` for a sole field. Names are matched
     against `fields` and `dims`, so they need not be Python identifiers.
     """
-    parser = _Parser(text, fields, dims)
-    if len(text) > MAX_LENGTH:
-        parser.fail(f"it is longer than {MAX_LENGTH} characters")
-    scale, term = parser.product()
-    if parser.rest.strip():
-        parser.fail(f"unexpected {parser.rest.strip()!r}")
-    if scale != 1:
+    parser = Parser(text, fields, dims, "term")
+    terms = parser.whole()
+    if len(terms) != 1:
+        parser.fail("a term is one product, so list the parts of a sum one by one")
+    ((term, coefficient),) = terms.items()
+    if coefficient != 1:
         parser.fail("a term has no coefficient of its own")
     return term
 
@@ -36,22 +48,48 @@ def _any_of(names: Sequence[str]) -> str:
     return "|".join(re.escape(name) for name in sorted(names, key=len, reverse=True))
 
 
-class _Parser:
-    def __init__(self, text: str, fields: Sequence[str], dims: Sequence[str]) -> None:
+class Parser:
+    """In an `equation`, a name that is nothing else is a parameter. In a `term` it is refused."""
+
+    def __init__(self, text: str, fields: Sequence[str], dims: Sequence[str], kind: str) -> None:
+        if not isinstance(text, str):
+            raise InputError(f"Give each {kind} as text, not as {type(text).__name__}.")
         self.text = self.rest = text
+        self.kind, self.depth = kind, 0
         self.fields = {name: name for name in fields}
         if len(fields) == 1 and "u" not in dims:
             self.fields["u"] = fields[0]
         self.dims = {"t": dims[0]} | {dim: dim for dim in dims}
+        self.parameters: list[str] = []
 
     def fail(self, cause: str) -> NoReturn:
-        fields = list(dict.fromkeys(self.fields.values()))
-        field, dim = fields[0], list(self.dims)[-1]
+        fields, axes = (list(dict.fromkeys(each.values())) for each in (self.fields, self.dims))
+        u, t, x = fields[0], self.dims["t"], list(self.dims)[-1]
+        example = {
+            "term": f"a product such as {u}**2*{u}_{x} or sin({u})",
+            "equation": f"it like {Variable(u, (t,))} = D*{Variable(u, (x, x))} - k*{u}",
+        }[self.kind]
         raise InputError(
-            f"Cannot read the term {self.text[:60]!r}: {cause}. Write a product such as "
-            f"{field}**2*{field}_{dim} or sin({field}), from the fields {', '.join(fields)} "
-            f"and the axes {', '.join(dict.fromkeys(self.dims.values()))}."
+            f"Cannot read the {self.kind} {self.text[:60]!r}: {cause}. Write {example}, from the "
+            f"fields {', '.join(fields)} and the axes {', '.join(axes)}."
         )
+
+    def whole(self, until: str = "$") -> Sum:
+        """The sum that runs from here to the end of the text, or to the pattern `until`."""
+        if len(self.text) > MAX_LENGTH:
+            self.fail(f"it is longer than {MAX_LENGTH} characters")
+        try:
+            terms = self._sum()
+            for coefficient in terms.values():
+                algebra.constant(coefficient)
+        except OverflowError:
+            self.fail("a number in it is too large")
+        except ArithmeticError as error:
+            self.fail(str(error))
+        if not self.take(until):
+            rest = self.rest.strip()
+            self.fail(f"unexpected {rest[:30]!r}" if rest else f"it has no {until!r}")
+        return terms
 
     def take(self, pattern: str) -> re.Match[str] | None:
         match = re.match(rf"\s*(?:{pattern})", self.rest)
@@ -59,36 +97,110 @@ class _Parser:
             self.rest = self.rest[match.end() :]
         return match
 
-    def product(self) -> tuple[float, Term]:
-        scale, term, sign = (-1.0 if self.take("-") else 1.0), Term(), 1
-        while True:
-            number, factor = self.atom()
-            exponent = self.take(r"(?:\*\*|\^)\s*(-?\d+)")
-            power = sign * (int(exponent[1]) if exponent else 1)
-            if abs(power) > MAX_POWER:
-                self.fail(f"powers go up to {MAX_POWER}")
-            scale *= number**power
-            term *= Term.from_powers((f, p * power) for f, p in factor.powers)
-            if not (operator := self.take(r"([*/])")):
-                return scale, term
-            sign = 1 if operator[1] == "*" else -1
+    def _sum(self) -> Sum:
+        terms = self._product()
+        while self.take(r"(?=[-+])"):
+            terms = self._bounded(algebra.add([*terms.items(), *self._product().items()]))
+        return terms
 
-    def atom(self) -> tuple[float, Term]:
-        if call := self.take(rf"({_any_of(list(FUNCTIONS))})\s*\("):
-            scale, argument = self.product()
-            if not self.take(r"\)"):
-                self.fail(f"{call[1]}( takes one product and a closing bracket")
-            return 1.0, Term.of(Function(call[1], argument, scale))
+    def _product(self) -> Sum:
+        terms = self._factor(1)
+        while operator := self.take(r"([*/])"):
+            factor = self._factor(1 if operator[1] == "*" else -1)
+            terms = self._bounded(algebra.multiply(terms, factor))
+        return terms
+
+    def _factor(self, sign: int) -> Sum:
+        """With `sign` -1, its reciprocal, so that the power of a denominator stays in brackets."""
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            self.fail(f"it is nested more than {MAX_DEPTH} deep")
+        if prefix := self.take(r"([-+])"):
+            terms = algebra.multiply(algebra.constant(int(prefix[1] + "1")), self._factor(sign))
+        else:
+            base = self._atom()
+            exponent = self._factor(1) if self.take(r"\*\*|\^") else algebra.constant(1)
+            value = algebra.as_constant(exponent)
+            if abs(value or 0) > (MAX_POWER if algebra.as_constant(base) is None else 300):
+                self.fail(f"powers go up to {MAX_POWER}")
+            if value is not None and not value.imag and not value.real % 1:
+                terms = algebra.power(base, sign * int(value.real))
+            else:
+                terms = algebra.power(algebra.raised(base, exponent), sign)
+        self.depth -= 1
+        return self._bounded(terms)
+
+    def _atom(self) -> Sum:
         dim = _any_of(list(self.dims))
-        if field := self.take(rf"({_any_of(list(self.fields))})(?:_((?:_?(?:{dim}))+))?(?!\w)"):
-            derivative = tuple(self.dims[name] for name in re.findall(dim, field[2] or ""))
-            return 1.0, Term.of(Variable(self.fields[field[1]], derivative))
+        along = rf"((?:_?(?:{dim}))+)"
+        if call := self.take(rf"({_any_of(list(FUNCTIONS))})\s*\("):
+            return algebra.apply_function(call[1], self._closed())
+        if call := self.take(rf"(?:d_{along}|laplacian)\s*\("):
+            space = list(dict.fromkeys(self.dims.values()))[1:]
+            sums = [self._axes(call[1])] if call[1] else [(axis, axis) for axis in space]
+            return self._differentiated(self._closed(), sums)
+        if field := self.take(rf"({_any_of(list(self.fields))})(?:_{along})?(?!\w)"):
+            return {Term.of(Variable(self.fields[field[1]], self._axes(field[2] or ""))): 1}
         if coordinate := self.take(rf"({dim})(?!\w)"):
-            return 1.0, Term.of(Variable(self.dims[coordinate[1]]))
+            return {Term.of(Variable(self.dims[coordinate[1]])): 1}
+        if self.take(r"\("):
+            return self._closed()
         if self.take(r"pi(?!\w)"):
-            return math.pi, Term()
-        if number := self.take(f"({_NUMBER})"):
-            if not 1e-20 < float(number[1]) < 1e20:
-                self.fail(f"the number {number[1]} is out of range")
-            return float(number[1]), Term()
-        return self.fail(f"unknown name at {self.rest.strip()[:30]!r}")
+            return algebra.constant(math.pi)
+        if number := self.take(rf"({_NUMBER})(j?)"):
+            return algebra.constant(float(number[1]) * (1j if number[2] else 1))
+        if name := self.take(rf"({_NAME})(\s*\()?"):
+            return self._parameter(name[1], called=bool(name[2]))
+        rest = self.rest.strip()
+        return self.fail(f"unexpected {rest[:30]!r}" if rest else "it ends too early")
+
+    def _closed(self) -> Sum:
+        terms = self._sum()
+        if not self.take(r"\)"):
+            self.fail("a closing bracket is missing")
+        return terms
+
+    def _axes(self, text: str) -> tuple[str, ...]:
+        axes = tuple(self.dims[name] for name in re.findall(_any_of(list(self.dims)), text))
+        if len(axes) > MAX_ORDER:
+            self.fail(f"derivatives go up to order {MAX_ORDER}")
+        return axes
+
+    def _differentiated(self, terms: Sum, sums: Sequence[tuple[str, ...]]) -> Sum:
+        constants, total = (*self.dims.values(), *self.parameters), Sum()
+        for axes in sums:
+            own = terms
+            for axis in axes:
+                own = self._bounded(
+                    algebra.add(
+                        (result, first * second)
+                        for term, first in own.items()
+                        for result, second in total_derivative(term, (axis,), constants).items()
+                    )
+                )
+            total = algebra.add([*total.items(), *own.items()])
+        if any(len(variable.derivative) > MAX_ORDER for variable in variables_of(total)):
+            self.fail(f"derivatives go up to order {MAX_ORDER}")
+        return total
+
+    def _parameter(self, name: str, called: bool) -> Sum:
+        if called:
+            known = ", ".join([*FUNCTIONS, "d_x", "laplacian"])
+            self.fail(f"{name} is no known function ({known}); a product needs a *")
+        stem, _, suffix = name.partition("_")
+        alike = get_close_matches(stem.lower(), [f.lower() for f in self.fields], 1, 0.75)
+        if alike and len(stem) > 2 and stem not in self.fields:
+            self.fail(f"{stem} is no field, but looks like a misspelt one")
+        if stem in self.fields and re.fullmatch("[txyz]+", suffix):
+            self.fail(f"{name} is a derivative along an axis that the data lacks")
+        if self.kind == "term":
+            self.fail(f"unknown name {name!r}")
+        self.parameters += [name] * (name not in self.parameters)
+        return {Term.of(Variable(name)): 1}
+
+    def _bounded(self, terms: Sum) -> Sum:
+        if len(terms) > MAX_TERMS:
+            self.fail(f"multiplied out, it has over {MAX_TERMS} terms")
+        if any(abs(power) > MAX_POWER for term in terms for _, power in term.powers):
+            self.fail(f"powers go up to {MAX_POWER}")
+        return terms

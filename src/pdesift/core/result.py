@@ -1,7 +1,7 @@
 """Equations and the result of a discovery, with their JSON form."""
 
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, TypeVar, get_args
 
 import numpy as np
 
@@ -9,7 +9,11 @@ from pdesift.core.errors import InputError
 from pdesift.core.parsing import parse_term
 from pdesift.core.terms import Term, Variable
 
-FORMAT_VERSION = 1
+# Format 1 had only the statuses `found` and `no_equation`, and no `minor_terms` or `parameters`.
+FORMAT_VERSION = 2
+Status = Literal["found", "ambiguous", "approximate", "no_equation"]
+# From the strongest to the weakest.
+STATUSES: tuple[Status, ...] = get_args(Status)
 
 # An array holds a varying coefficient's values at the equation's `coordinate`.
 Coefficient = float | complex | np.ndarray
@@ -51,27 +55,39 @@ class Equation:
     units: ByTerm[str] = field(default_factory=ByTerm)
     varies_along: str | None = None
     coordinate: np.ndarray | None = None
-    # False marks a best attempt that the data does not support.
-    fits: bool = True
+    status: Status = "found"
     # The share of the left-hand side's variance that the terms account for.
     explained: float | None = None
     # Other equations that fit about as well.
     alternatives: list["Equation"] = field(default_factory=list)
     # The relative residual of the best equation of each number of terms.
     residual_by_size: dict[int, float] = field(default_factory=dict)
+    # Those of `coefficients` that are so small that a flaw of the data could have made them.
+    minor: frozenset[Term] = frozenset()
+
+    @property
+    def fits(self) -> bool:
+        """False marks a best attempt that the data does not support."""
+        return self.status != "no_equation"
+
+    @property
+    def major(self) -> ByTerm[Coefficient]:
+        return ByTerm({t: c for t, c in self.coefficients.items() if t not in self.minor})
 
     def to_dict(self) -> dict[str, Any]:
-        terms = [
-            {"term": str(term), "coefficient": _encode(c), "stderr": _encode(self.stderr.get(term))}
-            | ({"units": self.units[term]} if term in self.units else {})
-            for term, c in self.coefficients.items()
-        ]
+        entries = {
+            t: {"term": str(t), "coefficient": _encode(c), "stderr": _encode(self.stderr.get(t))}
+            | ({"units": self.units[t]} if t in self.units else {})
+            for t, c in self.coefficients.items()
+        }
         varying = {"varies_along": self.varies_along, "coordinate": _encode(self.coordinate)}
         return {
             "lhs": str(self.lhs),
-            "terms": terms,
+            "terms": [entry for term, entry in entries.items() if term not in self.minor],
+            "minor_terms": [entry for term, entry in entries.items() if term in self.minor],
             **(varying if self.varies_along else {}),
-            "fits": bool(self.fits),
+            "status": self.status,
+            "fits": self.fits,
             "explained": _encode(self.explained),
             "alternatives": [other.to_dict() for other in self.alternatives],
             "residual_by_size": {str(k): _encode(v) for k, v in self.residual_by_size.items()},
@@ -79,7 +95,11 @@ class Equation:
 
     @staticmethod
     def from_dict(record: dict[str, Any], fields: list[str], dims: list[str]) -> "Equation":
-        terms = {parse_term(entry["term"], fields, dims): entry for entry in record["terms"]}
+        terms, minor = (
+            {parse_term(entry["term"], fields, dims): entry for entry in record.get(key, [])}
+            for key in ("terms", "minor_terms")
+        )
+        terms |= minor
         (lhs,) = parse_term(record["lhs"], fields, dims).variables
         return Equation(
             lhs,
@@ -88,11 +108,26 @@ class Equation:
             ByTerm({term: entry["units"] for term, entry in terms.items() if "units" in entry}),
             record.get("varies_along"),
             _decode(record["coordinate"]) if "coordinate" in record else None,
-            record["fits"],
+            record.get("status", "found" if record["fits"] else "no_equation"),
             record["explained"],
             [Equation.from_dict(other, fields, dims) for other in record["alternatives"]],
             {int(size): value for size, value in record["residual_by_size"].items()},
+            frozenset(minor),
         )
+
+
+@dataclass
+class Parameter:
+    """A named number in an equation that was given to `fit`."""
+
+    value: float
+    # None if the data sets no limit to it.
+    stderr: float | None
+    # False if the data fixes it only in combination with others, or not at all.
+    determined: bool = True
+    units: str | None = None
+    # With each other parameter, by name.
+    correlations: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass
@@ -112,15 +147,23 @@ class Result:
     # JSON-ready details of the solvers: `converged`, `iterations`, `history`.
     diagnostics: dict[str, Any] = field(default_factory=dict)
 
+    # From sift: "weak_form" or "joint_fit".
+    estimator: str | None = None
+    parameters: dict[str, Parameter] = field(default_factory=dict)
+
     @property
-    def status(self) -> str:
-        return "found" if all(equation.fits for equation in self.equations) else "no_equation"
+    def status(self) -> Status:
+        """That of the weakest equation."""
+        return max((e.status for e in self.equations), key=STATUSES.index, default="found")
 
     def to_dict(self) -> dict[str, Any]:
+        parameters = {name: asdict(parameter) for name, parameter in self.parameters.items()}
         return {
             "status": self.status,
             "method": self.method,
             "equations": [equation.to_dict() for equation in self.equations],
+            **({"parameters": parameters} if parameters else {}),
+            "estimator": self.estimator,
             "notes": self.notes,
             "noise_level": self.noise_level,
             "repaired_share": self.repaired_share,
@@ -135,7 +178,10 @@ class Result:
         fields, dims = record["fields"], record["dims"]
         equations = [Equation.from_dict(entry, fields, dims) for entry in record["equations"]]
         plain = ("method", "notes", "noise_level", "repaired_share", "diagnostics")
-        return Result(equations, fields, dims, **{key: record[key] for key in plain})
+        result = Result(equations, fields, dims, **{key: record[key] for key in plain})
+        result.estimator = record.get("estimator")
+        result.parameters = {n: Parameter(**p) for n, p in record.get("parameters", {}).items()}
+        return result
 
 
 def _encode(value: Any) -> Any:

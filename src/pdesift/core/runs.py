@@ -20,6 +20,8 @@ A variable's `role` attribute is one of
 import numpy as np
 import xarray as xr
 
+from pdesift.core.errors import InputError
+
 SAMPLE = "sample"
 # Spacing that varies by less than this share counts as even.
 EVEN_TOLERANCE = 1e-6
@@ -41,6 +43,14 @@ def dims(run: xr.Dataset) -> tuple[str, ...]:
         places = {c.attrs.get("axis_number"): str(name) for name, c in run.coords.items()}
         return tuple(places[number] for number in range(len(places)) if number in places)
     return tuple(str(dim) for dim in run[names(run)[0]].dims)
+
+
+def require_plain_grid(run: xr.Dataset) -> None:
+    """For the stages that know nothing of scattered samples or of stated errors."""
+    if is_scattered(run):
+        raise InputError("These samples form no grid, which only the method sift can do without.")
+    if names(run, "error"):
+        raise InputError("Only the method sift can use `errors`: choose it, or leave them out.")
 
 
 def is_even(coordinate: np.ndarray) -> bool:

@@ -42,15 +42,35 @@ class Variable:
 
 @dataclass(frozen=True)
 class Function:
-    """One of `FUNCTIONS`, applied to a multiple of a term: `sin(2*u)`."""
+    """One of `FUNCTIONS` of a sum of terms: `sin(2*u)`. Without a name, the sum in brackets.
+
+    Any power of a base that is not a whole number is held as `exp(power*log(base))`.
+    """
 
     name: str
-    argument: "Term"
-    scale: float = 1.0
+    parts: tuple[tuple["Term", complex], ...]
+
+    @staticmethod
+    def of(name: str, argument: "Sum") -> "Function":
+        return Function(name, tuple(sorted(argument.items(), key=lambda part: str(part[0]))))
+
+    @property
+    def argument(self) -> "Sum":
+        return dict(self.parts)
+
+    def as_power(self) -> "tuple[Sum, float] | None":
+        """The base and the exponent, if this is a power whose exponent is a fraction."""
+        match self.name, self.parts:
+            case "exp", ((Term(((Function("log", base), 1),)), power),):
+                if not power.imag and power.real % 1:
+                    return dict(base), power.real
+        return None
 
     def __str__(self) -> str:
-        prefix = {1.0: "", -1.0: "-"}.get(self.scale, f"{self.scale:.16g}*")
-        return f"{self.name}({prefix}{self.argument})"
+        if power := self.as_power():
+            base = write_sum(power[0])
+            return f"{base if base.isidentifier() else f'({base})'}**{_write_number(power[1])}"
+        return f"{self.name}({write_sum(self.argument)})"
 
 
 Factor = Variable | Function
@@ -87,8 +107,9 @@ class Term:
         return Term.from_powers(self.powers + other.powers)
 
     def __str__(self) -> str:
-        parts = (str(factor) + (f"**{p}" if p != 1 else "") for factor, p in self.powers)
-        return "*".join(parts) or "1"
+        above = "*".join(_write_power(factor, p) for factor, p in self.powers if p > 0)
+        below = (_write_power(factor, -p) for factor, p in self.powers if p < 0)
+        return "/".join([above or "1", *below])
 
     def __repr__(self) -> str:
         return f"Term({self})"
@@ -103,9 +124,10 @@ class Term:
     @cached_property
     def variables(self) -> frozenset[Variable]:
         """Every variable that the term needs, those inside functions too."""
-        return frozenset().union(
-            *({f} if isinstance(f, Variable) else f.argument.variables for f, _ in self.powers)
-        )
+        found: set[Variable] = set()
+        for factor, _ in self.powers:
+            found |= {factor} if isinstance(factor, Variable) else variables_of(factor.argument)
+        return frozenset(found)
 
     def evaluate(self, values: Callable[[Variable], Any]) -> Any:
         """The term's value, given each variable's. The constant term gives the scalar 1.0."""
@@ -114,9 +136,47 @@ class Term:
             if isinstance(factor, Variable):
                 base = values(factor)
             else:
-                base = FUNCTIONS[factor.name](factor.scale * factor.argument.evaluate(values))
-            base = base if power > 0 else 1 / base
+                base = evaluate_sum(factor.argument, values)
+                base = FUNCTIONS[factor.name](base) if factor.name else base
+            base = base if power > 0 else np.divide(1, base)
             # Repeated products are many times faster than NumPy's general power.
             for _ in range(abs(power)):
                 product = base if product is None else product * base
         return 1.0 if product is None else product
+
+
+# A sum of terms, as each term's coefficient.
+Sum = dict[Term, complex]
+
+
+def variables_of(terms: Iterable[Term]) -> frozenset[Variable]:
+    return frozenset().union(*(term.variables for term in terms))
+
+
+def evaluate_sum(terms: Sum, values: Callable[[Variable], Any]) -> Any:
+    parts = ((c if c.imag else c.real) * term.evaluate(values) for term, c in terms.items())
+    return sum(parts, 0.0)
+
+
+def write_sum(terms: Sum) -> str:
+    """In Python's notation, so that parsing it gives the same sum."""
+    text = ""
+    for term, coefficient in terms.items():
+        number, product = _write_number(coefficient), str(term)
+        if not any(power > 0 for _, power in term.powers):
+            part = number + product.removeprefix("1")
+        else:
+            part = {"1": "", "-1": "-"}.get(number, f"{number}*") + product
+        text += part if not text or part.startswith("-") else f"+{part}"
+    return text or "0"
+
+
+def _write_number(value: complex) -> str:
+    return repr(complex(value)) if value.imag else repr(float(value.real)).removesuffix(".0")
+
+
+def _write_power(factor: Factor, power: int) -> str:
+    if power == 1:
+        return str(factor)
+    nested = isinstance(factor, Function) and factor.as_power()
+    return f"({factor})**{power}" if nested else f"{factor}**{power}"

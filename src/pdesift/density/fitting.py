@@ -48,7 +48,7 @@ def fit_density(
 ) -> tuple[Result, xr.Dataset]:
     """The equation of the density of the displacements, and that density."""
     stages = stage_options(method, settings)
-    form = METHODS[method].form
+    form = "weak" if METHODS[method].solver == "subsets" else "pointwise"
     usual_lags = LRSTR_LAGS if stages["regress"]["solver"] == "lrstr" else LAGS[form]
     chosen_lags = usual_lags if lags is None else _lag_range(lags)
     Search(order=order, degree=degree)
@@ -101,7 +101,7 @@ def fit_density(
         replace(
             equation,
             stderr=ByTerm(zip(terms, errors.tolist(), strict=True)),
-            fits=not failures,
+            status="no_equation" if failures else "found",
             alternatives=[],
             residual_by_size=chosen.residual_by_size,
         )
@@ -113,7 +113,7 @@ def _density_settings(form: str, bins: int) -> Settings:
     # Counts have no outliers, and the narrow peak of the first lag must not be taken for one.
     uncleaned = {"denoise": {"cleaner": "none"}}
     if form == "weak":
-        return uncleaned
+        return uncleaned | {"library": {"form": form}}
     # The bins span ten deviations of the widest density, and a window about two.
     space = {"space_degree": 6, "space_width": max(bins // 9, 3)}
     time = {"time_degree": 4, "time_width": 2}

@@ -57,6 +57,13 @@ def sample(values: np.ndarray, count: int = 4000) -> np.ndarray:
     return values.reshape(-1)[scattered(values.size, count)]
 
 
+def sample_inside(values: np.ndarray, count: int) -> np.ndarray:
+    """A sample that avoids the edges, where the derivatives of a smoothed field are poor."""
+    margins = [length // 12 for length in values.shape]
+    inner = values[tuple(slice(m, n - m) for m, n in zip(margins, values.shape, strict=True))]
+    return inner[np.unravel_index(scattered(inner.size, count), inner.shape)]
+
+
 @lru_cache(maxsize=64)
 def scattered(size: int, count: int) -> np.ndarray:
     """At most `count` indices below `size`. Steps of the golden ratio never match a grid's."""

@@ -4,13 +4,13 @@ import html
 import math
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from pdesift.core.result import Coefficient, Equation
-from pdesift.core.terms import Factor, Term, Variable
+from pdesift.core.terms import Factor, Sum, Term, Variable, write_sum
 from pdesift.report.printable import printable
 
 DIGITS = 5
@@ -64,10 +64,11 @@ class Notation:
 
     def factor(self, factor: Factor) -> str:
         if not isinstance(factor, Variable):
-            scale = {1.0: "", -1.0: self.minus}.get(
-                factor.scale, self.number(factor.scale) + self.times
-            )
-            return self.function(factor.name, scale + self.term(factor.argument))
+            if power := factor.as_power():
+                base, plain = self.sum(power[0]), write_sum(power[0]).isidentifier()
+                return (base if plain else f"({base})") + self.power.format(self.number(power[1]))
+            inner = self.sum(factor.argument)
+            return self.function(factor.name, inner) if factor.name else f"({inner})"
         if not factor.derivative:
             return self.name(factor.name)
         joint = "" if all(len(dim) == 1 for dim in factor.derivative) else self.name("_")
@@ -75,19 +76,42 @@ class Notation:
         return self.name(factor.name) + self.subscript.format(axes)
 
     def term(self, term: Term) -> str:
-        parts = (self.factor(f) + (self.power.format(p) if p != 1 else "") for f, p in term.powers)
-        return self.times.join(parts) or "1"
+        above = self.times.join(self._power(f, p) for f, p in term.powers if p > 0)
+        return "/".join([above or "1", *(self._power(f, -p) for f, p in term.powers if p < 0)])
+
+    def _power(self, factor: Factor, power: int) -> str:
+        text = self.factor(factor)
+        if power == 1:
+            return text
+        nested = not isinstance(factor, Variable) and factor.as_power()
+        return (f"({text})" if nested else text) + self.power.format(power)
+
+    def sum(self, terms: Sum) -> str:
+        ones: dict[complex, str] = {1: "", -1: self.minus}
+        return self._joined(
+            ones[c] + self.term(term) if c in ones else self._scaled(self.number(c), term)
+            for term, c in terms.items()
+        )
 
     def equation(self, equation: Equation) -> str:
         """Varying coefficients appear as c_1(x), c_2(x), ... in the order of the terms."""
-        right = ""
-        for index, (term, value) in enumerate(equation.coefficients.items(), 1):
-            text = self.coefficient(value, index, equation.varies_along)
-            negative = text.startswith(self.minus)
-            if right:
-                text = f" {self.minus if negative else '+'} {text.removeprefix(self.minus)}"
-            right += text + (self.times + self.term(term) if term.powers else "")
-        return f"{self.factor(equation.lhs)} = {right or 0}"
+        right = self._joined(
+            self._scaled(self.coefficient(value, index, equation.varies_along), term)
+            for index, (term, value) in enumerate(equation.major.items(), 1)
+        )
+        return f"{self.factor(equation.lhs)} = {right}"
+
+    def _scaled(self, coefficient: str, term: Term) -> str:
+        if any(power > 0 for _, power in term.powers):
+            return coefficient + self.times + self.term(term)
+        return coefficient + self.term(term).removeprefix("1")
+
+    def _joined(self, parts: Iterable[str]) -> str:
+        text = ""
+        for part in parts:
+            sign = self.minus if part.startswith(self.minus) else "+"
+            text += f" {sign} {part.removeprefix(self.minus)}" if text else part
+        return text or "0"
 
     def coefficient(self, value: Coefficient, index: int, along: str | None) -> str:
         if np.ndim(value):

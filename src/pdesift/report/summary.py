@@ -8,14 +8,22 @@ import numpy as np
 import xarray as xr
 
 from pdesift.core.result import Equation, Result
-from pdesift.core.runs import dims, names
+from pdesift.core.runs import SAMPLE, dims, is_scattered, names
 from pdesift.core.terms import Term
 from pdesift.report.notation import TEXT
 from pdesift.report.printable import printable
 
 WIDTH = 100
 MOST_RUNS = 4
-NO_EQUATION = "No equation fits the data as well as its noise allows."
+# Correlations between parameters are shown from this size.
+STRONG = 0.8
+VERDICTS = {
+    "found": "Found: it explains the data as well as the noise allows, and has no rival.",
+    "ambiguous": "Ambiguous: it fits to within the noise, but the data cannot single it out.",
+    "approximate": "Approximate: it explains much of the data, but leaves more than noise.",
+    "no_equation": "No equation fits the data as well as its noise allows.",
+}
+ESTIMATORS = {"weak_form": "weak form", "joint_fit": "joint fit"}
 ATTEMPT = "Best attempt, which the data does not support"
 
 
@@ -24,6 +32,7 @@ class Row(NamedTuple):
     coefficient: str
     stderr: str
     units: str
+    remark: str
 
 
 def rows(equation: Equation) -> list[Row]:
@@ -36,8 +45,32 @@ def rows(equation: Equation) -> list[Row]:
         errors = np.abs(np.atleast_1d(equation.stderr.get(term, np.nan)))
         errors = errors[np.isfinite(errors)]
         stderr = TEXT.number(np.median(errors), 2) if errors.size else ""
-        table.append(Row(term, text, stderr, printable(equation.units.get(term, ""))))
+        remark = "minor: a flaw of the data could have made it" if term in equation.minor else ""
+        table.append(Row(term, text, stderr, printable(equation.units.get(term, "")), remark))
     return table
+
+
+def parameter_rows(result: Result) -> list[tuple[str, ...]]:
+    """Name, value, standard error, units and a remark."""
+    table = []
+    for name, parameter in result.parameters.items():
+        tied = [f"{r:+.3f} with {n}" for n, r in parameter.correlations.items() if abs(r) > STRONG]
+        remarks = ["not determined"] * (not parameter.determined)
+        remarks += [f"correlation {', '.join(tied)}"] * bool(tied)
+        stderr = "unbounded" if parameter.stderr is None else TEXT.number(parameter.stderr, 2)
+        cells = (
+            name,
+            TEXT.number(parameter.value),
+            stderr,
+            parameter.units or "",
+            "; ".join(remarks),
+        )
+        table.append(tuple(map(printable, cells)))
+    return table
+
+
+def method_name(result: Result) -> str:
+    return ", ".join(filter(None, [result.method, ESTIMATORS.get(result.estimator or "")]))
 
 
 def _range(values: np.ndarray) -> str:
@@ -68,11 +101,13 @@ def data_lines(runs: Sequence[xr.Dataset]) -> list[str]:
     lines = []
     for run in runs[:MOST_RUNS]:
         axes = (
-            f"{dim}: {run.sizes[dim]} points from {run[dim].values[0]:.6g} to "
-            f"{run[dim].values[-1]:.6g} {run[dim].attrs.get('units', '')}".rstrip()
+            f"{dim}: {len(np.unique(run[dim]))} points from {run[dim].values.min():.6g} to "
+            f"{run[dim].values.max():.6g} {run[dim].attrs.get('units', '')}".rstrip()
             for dim in dims(run)
         )
-        lines.append(f"{', '.join(names(run, 'field', 'input', 'rate'))} on {'; '.join(axes)}")
+        fields = ", ".join(names(run, "field", "input", "rate"))
+        count = f" at {run.sizes[SAMPLE]} scattered samples" if is_scattered(run) else ""
+        lines.append(f"{fields}{count} on {'; '.join(axes)}")
     if len(runs) > MOST_RUNS:
         lines.append(f"and {len(runs) - MOST_RUNS} more runs")
     return lines
@@ -96,8 +131,10 @@ def summary(result: Result, runs: Sequence[xr.Dataset], check: str = "") -> str:
     """The text that the command line prints. `check` is the verdict on the prediction."""
     blocks = [_section("Data", [*data_lines(runs), *quality_lines(result)])]
     if result.status != "found":
-        blocks.append([NO_EQUATION])
-    blocks += [_equation(equation, result.method) for equation in result.equations]
+        blocks.append([VERDICTS[result.status]])
+    blocks += [_equation(equation, method_name(result)) for equation in result.equations]
+    if result.parameters:
+        blocks.append(["Parameters", *_table("name", "value", parameter_rows(result))])
     blocks += [_section("Check", [check] if check else []), _section("Notes", result.notes, "- ")]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
@@ -114,14 +151,19 @@ def _equation(equation: Equation, method: str) -> list[str]:
     lines = [f"{'Equation' if equation.fits else ATTEMPT} ({details})"]
     lines.append(f"  {TEXT.equation(equation)}")
     if equation.coefficients:
-        table = [("term", "coefficient", "standard error", "units")]
-        table += [(printable(row.term), *row[1:]) for row in rows(equation)]
-        columns = [column for column in zip(*table, strict=True) if any(column[1:])]
-        padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
-        lines += ["", *(f"  {'   '.join(line)}".rstrip() for line in zip(*padded, strict=True))]
+        table = [(printable(row.term), *row[1:]) for row in rows(equation)]
+        lines += ["", *_table("term", "coefficient", table)]
     if equation.alternatives:
         lines += ["", "  Near ties, which fit about as well:"]
         for other in equation.alternatives:
             share = explained(other)
             lines.append(f"    {TEXT.equation(other)}" + (f"   ({share})" if share else ""))
     return lines
+
+
+def _table(first: str, second: str, body: Sequence[Sequence[str]]) -> list[str]:
+    """Empty columns are left out."""
+    table = [(first, second, "standard error", "units", ""), *body]
+    columns = [column for column in zip(*table, strict=True) if any(column[1:])]
+    padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
+    return [f"  {'   '.join(line)}".rstrip() for line in zip(*padded, strict=True)]

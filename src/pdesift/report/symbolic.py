@@ -4,7 +4,7 @@ import numpy as np
 import sympy
 
 from pdesift.core.result import Result
-from pdesift.core.terms import Factor, Term, Variable
+from pdesift.core.terms import Factor, Sum, Term, Variable
 
 _SYMPY_NAMES = {"abs": "Abs", "conj": "conjugate"}
 
@@ -15,9 +15,11 @@ def as_sympy(result: Result) -> list[sympy.Eq]:
 
     def of_factor(factor: Factor) -> sympy.Expr:
         if not isinstance(factor, Variable):
-            scale = int(factor.scale) if float(factor.scale).is_integer() else factor.scale
-            function = getattr(sympy, _SYMPY_NAMES.get(factor.name, factor.name))
-            return function(scale * of_term(factor.argument))
+            if power := factor.as_power():
+                return of_sum(power[0]) ** power[1]
+            inner = of_sum(factor.argument)
+            name = _SYMPY_NAMES.get(factor.name, factor.name)
+            return getattr(sympy, name)(inner) if name else inner
         if factor.name in axes:
             return axes[factor.name]
         field = sympy.Function(factor.name)(*axes.values())
@@ -25,6 +27,10 @@ def as_sympy(result: Result) -> list[sympy.Eq]:
 
     def of_term(term: Term) -> sympy.Expr:
         return sympy.Mul(*(of_factor(factor) ** power for factor, power in term.powers))
+
+    def of_sum(terms: Sum) -> sympy.Expr:
+        numbers = (int(c.real) if c == int(c.real) else c for c in terms.values())
+        return sympy.Add(*(c * of_term(term) for c, term in zip(numbers, terms, strict=True)))
 
     equations = []
     for equation in result.equations:

@@ -8,14 +8,17 @@ years times daltons. UDUNITS converts, so that `km m^-1` becomes 1000, and refus
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
 import xarray as xr
 
+from pdesift.core.formulas import Formulas
 from pdesift.core.result import ByTerm, Equation
 from pdesift.core.runs import dims, names
-from pdesift.core.terms import Term, Variable
+from pdesift.core.terms import Function, Term, Variable
 
 Powers = Counter[str]
 
@@ -26,11 +29,44 @@ _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
 def with_units(equations: list[Equation], run: xr.Dataset) -> list[Equation]:
     """The equations with `units` filled in, if the run states any."""
+    known = _stated(run)
+    return [_annotated(equation, known) for equation in equations] if known else equations
+
+
+def parameter_units(formulas: Formulas, run: xr.Dataset) -> dict[str, str]:
+    """The units that balance the equations, for the parameters whose units follow from that."""
+    if not (known := _stated(run)):
+        return {}
+    rows, products = formulas.balances()
+    rests = [_of_product(product, known) for product in products]
+    symbols = list(dict.fromkeys(symbol for rest in rests for symbol in rest))
+    targets = np.array([[-rest.get(symbol, 0) for symbol in symbols] for rest in rests])
+    targets, inverse = targets.reshape(len(rows), len(symbols)), np.linalg.pinv(rows)
+    # A number in the equation may have units that it does not show.
+    if not np.allclose(rows @ inverse @ targets, targets):
+        return {}
+    powers, settled = (inverse @ targets).round(6), (inverse @ rows).diagonal() > 0.999
+    return {
+        parameter.name: _write(dict(zip(symbols, powers[index], strict=True)))
+        for index, parameter in enumerate(formulas.parameters)
+        if settled[index]
+    }
+
+
+def _stated(run: xr.Dataset) -> dict[str, Powers]:
+    """By field and axis; empty if the run states no units at all."""
     stated = {n: str(run.variables[n].attrs.get("units", "")) for n in (*names(run), *dims(run))}
     if not any(stated.values()):
-        return equations
-    known = {n: _parse(text) if text.strip() else Counter([f"[{n}]"]) for n, text in stated.items()}
-    return [_annotated(equation, known) for equation in equations]
+        return {}
+    return {n: _parse(text) if text.strip() else Counter([f"[{n}]"]) for n, text in stated.items()}
+
+
+def _of_product(powers: Mapping[Variable, float], known: dict[str, Powers]) -> dict[str, float]:
+    total: dict[str, float] = defaultdict(float)
+    for variable, power in powers.items():
+        for symbol, own in _of_term(Term.of(variable), known).items():
+            total[symbol] += own * power
+    return total
 
 
 def _annotated(equation: Equation, known: dict[str, Powers]) -> Equation:
@@ -68,9 +104,12 @@ def _of_term(term: Term, known: dict[str, Powers]) -> Powers:
             own = known[factor.name].copy()
             for dim in factor.derivative:
                 own.subtract(known[dim])
-        elif factor.name in ("abs", "conj"):
-            own = _of_term(factor.argument, known)
-        elif factor.name == "sqrt" and (inner := _write(_of_term(factor.argument, known))) != "1":
+        elif fraction := factor.as_power():
+            own = _of_term(next(iter(fraction[0])), known)
+            own = Counter({symbol: p * fraction[1] for symbol, p in own.items()})
+        elif factor.name in ("", "abs", "conj"):
+            own = _of_argument(factor, known)
+        elif factor.name == "sqrt" and (inner := _write(_of_argument(factor, known))) != "1":
             own = Counter([f"sqrt({inner})"])
         else:
             own = Counter()
@@ -78,6 +117,11 @@ def _of_term(term: Term, known: dict[str, Powers]) -> Powers:
     return total
 
 
-def _write(powers: Powers) -> str:
+def _of_argument(function: Function, known: dict[str, Powers]) -> Powers:
+    """The units of the part of a sum that has the fewest hidden in its coefficient."""
+    return _of_term(min(function.parts, key=lambda p: (p[1] != 1, not p[0].powers))[0], known)
+
+
+def _write(powers: Mapping[str, float]) -> str:
     ordered = sorted(powers.items(), key=lambda item: item[1] < 0)
-    return " ".join(s if p == 1 else f"{s}^{p}" for s, p in ordered if p) or "1"
+    return " ".join(s if p == 1 else f"{s}^{p:g}" for s, p in ordered if p) or "1"

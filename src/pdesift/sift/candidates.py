@@ -48,7 +48,7 @@ class Plan:
     @cached_property
     def target(self) -> Flux:
         return (
-            Flux(Term.of(Variable(str(self.lhs)))) if self.measured else _as_flux(Term.of(self.lhs))
+            Flux(Term.of(Variable(str(self.lhs)))) if self.measured else as_flux(Term.of(self.lhs))
         )
 
     def only(self, terms: Iterable[int]) -> "Plan":
@@ -73,7 +73,7 @@ def plan_equations(run: xr.Dataset, search: Search) -> list[Plan]:
 @cache
 def _plan(candidates: Candidates, vocabulary: "_Vocabulary", measured: bool) -> Plan:
     lhs = candidates.lhs
-    fluxes = [_as_flux(term) for term in candidates.terms]
+    fluxes = [as_flux(term) for term in candidates.terms]
     allowed = set(candidates.terms)
     for flux in vocabulary.fluxes(lhs):
         parts = set(flux.expansion)
@@ -83,7 +83,7 @@ def _plan(candidates: Candidates, vocabulary: "_Vocabulary", measured: bool) -> 
     return Plan(lhs, measured, tuple(fluxes), tuple(map(candidates.terms.index, candidates.forced)))
 
 
-def _as_flux(term: Term) -> Flux:
+def as_flux(term: Term) -> Flux:
     """Move the derivative outside where that can be done exactly: u**2*u_x is (u**3)_x / 3."""
     factors = [factor for factor, _ in term.powers if isinstance(factor, Variable)]
     if factors and len(factors) == len(term.powers) and term.powers[-1][1] == 1:
@@ -112,7 +112,9 @@ class _Vocabulary:
 
     def monomials(self, degree: int) -> list[Term]:
         plain = [Term.of(*f) for f in _multisets([Variable(n) for n in self.variables], 0, degree)]
-        moduli = [Function("abs", Term.of(Variable(name))) for name in self.complex_variables]
+        moduli = [
+            Function.of("abs", {Term.of(Variable(name)): 1}) for name in self.complex_variables
+        ]
         squares = [Term.of(*f, *f) for f in _multisets(moduli, 0, degree // 2)]
         products = [square * term for square in squares for term in plain]
         return [term for term in products if Flux(term).degree <= degree]

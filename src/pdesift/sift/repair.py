@@ -11,6 +11,7 @@ from pdesift.numerics.arrays import sample
 from pdesift.numerics.tiles import split, tile_counts, whole
 from pdesift.sift.outliers.gaps import dead_lines, find_holes
 from pdesift.sift.outliers.rounds import repair_block
+from pdesift.sift.sampling import is_sparse
 
 # Tiles bound the memory. They overlap, because repair is least sure at an edge.
 TILE_CELLS = {2: 300_000, 3: 500_000, 4: 1_500_000}
@@ -22,6 +23,10 @@ def clean(run: xr.Dataset) -> xr.Dataset:
 
     Holes too large to refill, and dead scan lines, are NaN in the result.
     """
+    if is_sparse(run):
+        from pdesift.sift.joint_fit.repairing import repair_samples  # slow to import
+
+        return repair_samples(run, names(run))
     return _repair(run, names(run, "field", "input", "rate"))
 
 

@@ -2,11 +2,15 @@
 
 from copy import deepcopy
 
+import numpy as np
+
 from pdesift.core.errors import InputError
 from pdesift.core.result import Equation, Result
 from pdesift.sift.candidates import Plan
+from pdesift.sift.joint import JointLibrary
 from pdesift.sift.verdict.correlated_noise import fit_in_correlated_noise
 from pdesift.sift.verdict.remarks import remarks
+from pdesift.sift.verdict.status import status_of
 from pdesift.sift.verdict.support import has_signal, supported, within_noise
 from pdesift.sift.weak_fit.design import Design
 from pdesift.sift.weak_fit.fitting import Fit, fit
@@ -16,12 +20,16 @@ from pdesift.sift.weak_form.patching import NOISY, with_long_ramps
 from pdesift.sift.weak_form.weak_library import WeakLibrary
 
 
-def solve(library: WeakLibrary) -> Result:
+def solve(library: WeakLibrary | JointLibrary) -> Result:
+    if isinstance(library, JointLibrary):
+        from pdesift.sift.joint_fit.discovering import discover_jointly  # slow to import
+
+        # Wrong equations overflow, and lose.
+        with np.errstate(all="ignore"):
+            return discover_jointly(library)
     if not isinstance(library, WeakLibrary):
-        raise InputError(
-            "The solver `subsets` needs the library form `weak`: choose both or neither."
-        )
-    result, fits = Result([], **deepcopy(library.about)), []
+        raise InputError("The solver `subsets` needs the library form `auto`, `weak` or `joint`.")
+    result, fits = Result([], **deepcopy(library.about), estimator="weak_form"), []
     for plan in library.plans:
         found = _fit(library, plan)
         certain = within_noise(found)
@@ -71,7 +79,13 @@ def _fit(library: WeakLibrary, plan: Plan) -> Fit:
 
 def _equation(found: Fit, fits: bool) -> Equation:
     equation = found.estimate.equation(errors=True)
-    equation.fits, equation.residual_by_size = fits, found.choice.residual_by_size()
-    if equation.fits:
-        equation.alternatives = [tie.equation(errors=False) for tie in near_ties(found)]
+    equation.residual_by_size = found.choice.residual_by_size()
+    ties = near_ties(found) if fits else []
+    equation.alternatives = [tie.equation(errors=False) for tie in ties]
+    # An equation that needs more terms to fit as well is no rival.
+    equation.status = status_of(
+        explains_the_data=fits,
+        fits_to_the_noise=within_noise(found),
+        has_rivals=any(len(tie.terms) <= len(found.estimate.terms) for tie in ties),
+    )
     return equation

@@ -5,6 +5,7 @@ amplified. The test functions vanish at the edges, so the domain need not be per
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import xarray as xr
@@ -13,18 +14,29 @@ from pdesift.core.errors import InputError
 from pdesift.core.runs import dims, names
 from pdesift.core.search import Search
 from pdesift.numerics.arrays import sample
-from pdesift.sift.candidates import plan_equations
+from pdesift.sift.candidates import Plan, plan_equations
+from pdesift.sift.sampling import SHORTEST_AXIS, needs_joint_fit
 from pdesift.sift.weak_form.boxes import MIN_SIDE
+from pdesift.sift.weak_form.patch import Patch
 from pdesift.sift.weak_form.patching import make_patches
 from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
 
 
 def build(runs: Sequence[xr.Dataset], search: Search) -> WeakLibrary:
-    plans, varying = plan_equations(runs[0], search), search.varying_dim(runs[0])
+    return library_for(runs, plan_equations(runs[0], search), search.varying_dim(runs[0]))
+
+
+def library_for(runs: Sequence[xr.Dataset], plans: list[Plan], varying: str | None) -> WeakLibrary:
+    if any(map(needs_joint_fit, runs)):
+        raise InputError(
+            f"The weak form needs a full grid with {SHORTEST_AXIS} points on every axis, and one "
+            "error for all of it: leave the choice of estimator to the method sift."
+        )
     needed = fluxes(plans)
     patches, columns, shares = [], [], []
     for run in runs:
         for patch, share in make_patches(run, plans, varying):
+            patch = _with_stated_noise(patch, run, share)
             with np.errstate(all="ignore"):
                 columns.append(patch.integrate(needed))
             patches.append(patch)
@@ -60,6 +72,18 @@ def build(runs: Sequence[xr.Dataset], search: Search) -> WeakLibrary:
 
 
 from_dataset = WeakLibrary.from_dataset
+
+
+def _with_stated_noise(patch: Patch, run: xr.Dataset, share: float) -> Patch:
+    stated = {
+        name: float(np.nanmax(run.variables[f"{name}_error"].values)) ** 2 * share
+        for name in patch.fields
+        if f"{name}_error" in run
+    }
+    if not stated:
+        return patch
+    noise = {name: np.full_like(patch.noise[name], variance) for name, variance in stated.items()}
+    return replace(patch, noise=patch.noise | noise, variance=patch.variance | stated, colour=1.0)
 
 
 def _about(runs: Sequence[xr.Dataset], variances: dict[str, float]) -> dict:

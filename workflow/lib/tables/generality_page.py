@@ -19,7 +19,7 @@ def generality_page(scores: pd.DataFrame) -> str:
 
 def _summary(scores: pd.DataFrame, by: str) -> pd.DataFrame:
     """Per value of a column: the runs, those right, those wrong without a warning, the error."""
-    unwarned = ~scores.right_terms & (scores.status == "found") & (scores.near_ties == 0)
+    unwarned = ~scores.right_terms & (scores.status != "no_equation") & (scores.near_ties == 0)
     table = scores.assign(unwarned=unwarned, error=scores.error_percent.where(scores.right_terms))
     return table.groupby(by, sort=False).agg(
         runs=("seed", "size"),

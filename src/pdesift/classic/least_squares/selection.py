@@ -115,7 +115,7 @@ def solve_each(
         converged &= found.converged
         history[str(plan.lhs)] = found.history
         if min_explained and (reason := _rejection_reason(found, min_explained)):
-            equation.fits = False
+            equation.status = "no_equation"
             result.notes.append(f"The best equation for {plan.lhs} {reason}")
     if not converged:
         result.notes.append("An iteration stopped before it converged: raise `max_iterations`.")

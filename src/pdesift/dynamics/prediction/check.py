@@ -39,6 +39,8 @@ class RunCheck:
     data: dict[str, xr.DataArray] = field(default_factory=dict, repr=False)
     predicted: dict[str, xr.DataArray] = field(default_factory=dict, repr=False)
     residual: dict[str, xr.DataArray] = field(default_factory=dict, repr=False)
+    # The field that stood in for sparse samples.
+    reconstruction: xr.Dataset | None = field(default=None, repr=False)
 
 
 @dataclass(repr=False)
@@ -50,6 +52,11 @@ class Check:
     def to_dict(self) -> dict[str, Any]:
         runs = [{"status": r.status, "message": r.message, **r.measures} for r in self.runs]
         return {"status": self.status, "message": self.message, "runs": runs}
+
+    @staticmethod
+    def from_dict(record: dict[str, Any]) -> "Check":
+        runs = [RunCheck(r.pop("status"), r.pop("message"), r) for r in map(dict, record["runs"])]
+        return Check(record["status"], record["message"], runs)
 
     def __repr__(self) -> str:
         return self.message

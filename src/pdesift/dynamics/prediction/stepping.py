@@ -7,7 +7,7 @@ import numpy as np
 from scipy.integrate import DOP853, Radau
 
 from pdesift.dynamics.method_of_lines import MethodOfLines
-from pdesift.dynamics.prediction.symbol import eigenvalues
+from pdesift.dynamics.prediction.symbol import symbol_of
 
 # Per step, as a share of each component's standard deviation.
 TOLERANCE = 1e-4
@@ -43,7 +43,7 @@ def forecast(ode: MethodOfLines, start: int, budget: Budget) -> Iterator[np.ndar
     factorisation = {1: 10 * evaluation, 2: unknowns**2}.get(len(ode.grid.axes), np.inf)
     # DOP853 takes 12 evaluations a step, and is stable up to a step of 6 over the largest
     # eigenvalue; unlike RK45, for waves too. Radau takes about one step a frame.
-    explicit_work = 2 * np.abs(eigenvalues(ode, 0.85)).max() * np.ptp(times) * evaluation
+    explicit_work = 2 * np.abs(symbol_of(ode).eigenvalues(0.85)).max() * np.ptp(times) * evaluation
     implicit = explicit_work > len(times) * (15 * evaluation + factorisation)
     solver = (Radau if implicit else DOP853)(
         ode.rate,

@@ -13,21 +13,26 @@ from pdesift.core.result import Result
 from pdesift.dynamics.prediction.check import Check
 from pdesift.report.exports import as_latex
 from pdesift.report.html.curves import coefficient_pictures, error_pictures, size_pictures
+from pdesift.report.html.drawing import Picture
 from pdesift.report.html.fragment import templates
 from pdesift.report.html.maps import data_pictures, prediction_pictures, residual_pictures
+from pdesift.report.html.samples import sample_pictures
 from pdesift.report.style import styled
 
 
 def page(
     result: Result, runs: Sequence[xr.Dataset], cleaned: Sequence[xr.Dataset], check: Check
 ) -> str:
-    data, residuals, predictions = [], [], []
+    data, residuals, predictions = list[Picture](), [], []
     # Users' names must not reach TeX, and may hold letters that the font lacks.
     with styled(), mpl.rc_context({"text.usetex": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         for index, outcome in enumerate(track(check.runs, "Drawing")):
             of_run = f" in run {index + 1}" if len(runs) > 1 else ""
-            data += list(data_pictures(runs[index], cleaned[index], of_run))
+            if (field := outcome.reconstruction) is None:
+                data += list(data_pictures(runs[index], cleaned[index], of_run))
+            else:
+                data += list(sample_pictures(runs[index], cleaned[index], field, of_run))
             residuals += list(residual_pictures(result.equations, outcome, of_run))
             errors = error_pictures(outcome, result.dims[0])
             predictions.append([*prediction_pictures(outcome), *errors])

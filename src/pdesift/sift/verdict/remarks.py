@@ -1,7 +1,8 @@
 """What to tell the user about an equation, beside its coefficients."""
 
 from pdesift.core.result import Equation
-from pdesift.sift.verdict.support import MOST_UNEXPLAINED, has_signal, overwhelmed
+from pdesift.sift.verdict.status import MOST_UNEXPLAINED
+from pdesift.sift.verdict.support import has_signal, overwhelmed
 from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE
 from pdesift.sift.weak_fit.fitting import Fit
 
@@ -47,6 +48,25 @@ def remarks(found: Fit, equation: Equation) -> list[str]:
             "travelling wave or one mode of theirs. A run from another start would tell."
         )
     return said
+
+
+def joint_remarks(equation: Equation) -> list[str]:
+    lhs = equation.lhs
+    return {
+        "found": [],
+        "ambiguous": [
+            f"These samples cannot decide between several equations for {lhs}. More samples, or a "
+            "run from another start, may."
+        ],
+        "approximate": [
+            f"The equation for {lhs} is approximate: its closest solution misses the samples by "
+            "more than their noise."
+        ],
+        "no_equation": [
+            f"No equation for {lhs} explains how the samples change. They may be too few or too "
+            "noisy, or the library may lack a term."
+        ],
+    }[equation.status]
 
 
 def _keeps_its_shape(found: Fit) -> bool:

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE, SYSTEMATIC
+from pdesift.sift.verdict.status import MOST_UNEXPLAINED, SYSTEMATIC
+from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE
 from pdesift.sift.weak_fit.fitting import Fit
 
 # Sizes here are root mean squares.
-# No equation is accepted that leaves more than this share unexplained, however noisy the data.
-MOST_UNEXPLAINED = 0.6
-# Nor is one for a field whose strongest modes have less than this many times the noise's power.
+# No equation is accepted if the field's power is less than this many times the noise's.
 LEAST_SIGNAL = 4.0
 # Past this share of outliers the repair misses some, and only a near-exact fit is believed.
 MOST_OUTLIERS = 0.35

@@ -148,11 +148,12 @@ class Design:
 
     def influences(self, model: np.ndarray, weights: np.ndarray) -> Iterator[np.ndarray]:
         """Patch by patch, how unit noise moves weighted sums of the rows: (sum, cell)."""
+        return (np.hstack([*each.values()]) for each in self.influences_by_source(model, weights))
+
+    def influences_by_source(self, model: np.ndarray, weights: np.ndarray) -> Iterator[dict]:
         for noise, rows in zip(self.noises, self.library.by_patch(weights), strict=True):
             # The influence is smooth, so on a large patch every other cell is enough.
             shape = noise.patch.shape
             step = 2 if prod(shape) > MANY_CELLS else 1
             reach = noise.operator(self._combination(model)[:, 0]).influence(rows, step)
-            yield np.hstack([r.reshape(len(r), -1) for r in reach.values()]) * step ** (
-                len(shape) / 2
-            )
+            yield {s: r.reshape(len(r), -1) * step ** (len(shape) / 2) for s, r in reach.items()}

@@ -10,14 +10,11 @@ from pdesift.core.result import Equation
 from pdesift.core.terms import Term
 from pdesift.numerics.qr import triangular
 from pdesift.sift.selection.choice import PER_FUNCTION
+from pdesift.sift.verdict.status import SYSTEMATIC_MODES
 from pdesift.sift.weak_fit.design import Design, Weighted
 
 # A misfit up to this many times the noise's variance is put down to noise.
 NOISE_ALLOWANCE = 2.0
-# A further misfit up to this share of the left-hand side is put down to a solver or the sampling.
-SYSTEMATIC = 0.02
-# That part does not average out over the rows: it counts as this many independent errors.
-SYSTEMATIC_MODES = 10
 # Near its ends a varying coefficient is not determined, as the test functions vanish there.
 END_SHARE = 0.075
 
@@ -73,16 +70,12 @@ class Estimate:
     def noise_covariance(self) -> np.ndarray:
         """For constant coefficients, this accounts for the correlations between the rows."""
         covariance = self._influence[0] if self.design.functions == 1 else self._plain_covariance
-        return covariance * self._noise_scale
-
-    @property
-    def _noise_scale(self) -> float:
-        return min(max(self.misfit, 0.8), NOISE_ALLOWANCE)
+        return covariance * noise_scale(self.misfit)
 
     def replaced(self, model: np.ndarray, covariance: np.ndarray) -> "Estimate":
         """The same terms and misfit, with better coefficients."""
         other = copy(self)
-        other.model, other.noise_covariance = model, covariance * self._noise_scale
+        other.model, other.noise_covariance = model, covariance * noise_scale(self.misfit)
         return other
 
     def z_scores(self) -> np.ndarray:
@@ -127,6 +120,11 @@ class Estimate:
         fluxes = [self.design.plan.fluxes[term] for term in self.terms]
         expanded = dict.fromkeys(term for flux in fluxes for term in flux.expansion)
         return {t: np.array([flux.expansion.get(t, 0.0) for flux in fluxes]) for t in expanded}
+
+
+def noise_scale(misfit: float) -> float:
+    """The noise's variance as the residual shows it, over that of the spectrum."""
+    return min(max(misfit, 0.8), NOISE_ALLOWANCE)
 
 
 def _trim(needed: np.ndarray, triangle: np.ndarray, numbers: int) -> None:

@@ -13,7 +13,8 @@ from math import comb, prod
 
 import numpy as np
 
-from pdesift.core.calculus import add, partial_derivative, total_derivative
+from pdesift.core.algebra import add
+from pdesift.core.calculus import partial_derivative, total_derivative
 from pdesift.core.terms import Term
 from pdesift.numerics.arrays import scattered
 from pdesift.sift.candidates import Flux

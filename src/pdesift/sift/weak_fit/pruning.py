@@ -5,7 +5,8 @@ from itertools import islice, product
 
 import numpy as np
 
-from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE, SYSTEMATIC, Estimate
+from pdesift.sift.verdict.status import SYSTEMATIC
+from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE, Estimate
 from pdesift.sift.weak_fit.fitting import DECISIVE, Fit, needed_z
 from pdesift.sift.weak_fit.full_covariance import generalised_least_squares
 

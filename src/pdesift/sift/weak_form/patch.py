@@ -14,9 +14,10 @@ from itertools import product
 
 import numpy as np
 
-from pdesift.core.calculus import Sum, add, partial_derivative
-from pdesift.core.terms import Term, Variable
-from pdesift.numerics.arrays import along, apply, part, sample
+from pdesift.core.algebra import add
+from pdesift.core.calculus import partial_derivative
+from pdesift.core.terms import Sum, Term, Variable
+from pdesift.numerics.arrays import along, apply, part, sample, sample_inside
 from pdesift.sift.candidates import Flux
 from pdesift.sift.weak_form.resampling import smooth
 from pdesift.sift.weak_form.taper import Taper, difference_matrix
@@ -102,6 +103,9 @@ class Patch:
                 values = self._differentiate(values, axis, order)
             self._known[variable] = values
         return self._known[variable]
+
+    def inside(self, variable: Variable, count: int) -> np.ndarray:
+        return sample_inside(np.broadcast_to(self.variable(variable), self.shape), count)
 
     def _differentiate(self, values: np.ndarray, axis: int, order: int) -> np.ndarray:
         if not order:

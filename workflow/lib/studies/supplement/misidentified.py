@@ -14,7 +14,7 @@ def simulate_misidentified(model: Model, records: pd.DataFrame, published: Publi
     theirs = published_equations(published["incomplete_library"][records.example.iloc[0]])
     sources = {"published": theirs}
     for run in records.itertuples():
-        verdict = "" if run.status == "found" else ": no equation\n(its best attempt)"
+        verdict = "" if run.status != "no_equation" else ": no equation\n(its best attempt)"
         sources[method_label(run.variant) + verdict] = run.result.equations
     solutions = {}
     for index, (title, equations) in enumerate(sources.items()):

@@ -37,7 +37,7 @@ def coefficient_table(table: int, runs: pd.DataFrame, published: Published, mode
             columns[f"Published, {level}"] = published_equations(levels[noise]["equations"])
         for variant, heading in zip(variants(at_level), headings(at_level), strict=True):
             shown = median_run(at_level[at_level.variant == variant])
-            verdict = "" if shown.status == "found" else " (no equation)"
+            verdict = "" if shown.status != "no_equation" else " (no equation)"
             columns[f"{heading}, {level}{verdict}"] = shown.result.equations
     values = [_by_term(equations) for equations in columns.values()]
     terms = dict.fromkeys(key for column in values for key in column)

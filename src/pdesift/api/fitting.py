@@ -1,0 +1,55 @@
+"""The Python API's `fit`: the parameters of an equation that the user already knows."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, Unpack
+
+from pdesift.api.discovery import Discovery
+from pdesift.api.inputs import Source, open_runs
+from pdesift.core.errors import InputError
+from pdesift.core.formulas import Bounds, Formulas
+from pdesift.core.runs import dims, names
+from pdesift.reading.options import ReadOptions
+from pdesift.report.units import parameter_units
+from pdesift.sift.parameters.estimation import fit_parameters
+from pdesift.sift.sampling import needs_joint_fit
+from pdesift.stages import denoise
+
+ESTIMATORS = (None, "weak_form", "joint_fit")
+
+
+def fit(
+    data: Source | Sequence[Source],
+    equation: str | Sequence[str],
+    *,
+    start: Mapping[str, float] | None = None,
+    bounds: Bounds | None = None,
+    estimator: Literal["weak_form", "joint_fit"] | None = None,
+    check: bool = False,
+    **reading: Unpack[ReadOptions],
+) -> Discovery:
+    """Fit the parameters of `equation`, such as `"u_t = D*u_xx + r*u*(1 - u/K)"`, to `data`.
+
+    - `data`: as for `discover`.
+    - `equation`: one equation, or a list of them, which may share parameters. A name that is no
+      field, derivative, coordinate or function is a parameter.
+    - `start`, `bounds`: for any of the parameters, a first value, and a lower and an upper bound.
+      Either bound may be None.
+    - `estimator`: by default, the sampling decides.
+    - `check`: also integrate the equations and judge their prediction.
+    - `reading`: options such as `var`, `dims` and `errors`; see `ReadOptions`.
+
+    The values are in `result.parameters`. Raises `InputError` for data or options that it refuses.
+    """
+    if estimator not in ESTIMATORS:
+        raise InputError(f"Unknown `estimator` {estimator!r}: choose weak_form or joint_fit.")
+    runs = open_runs(data, **reading)
+    formulas = Formulas.parse(equation, names(runs[0]), dims(runs[0]), start, bounds)
+    cleaned = [denoise(run, "repair") for run in runs]
+    jointly = estimator == "joint_fit" if estimator else any(map(needs_joint_fit, cleaned))
+    result = fit_parameters(cleaned, formulas, jointly)
+    for name, units in parameter_units(formulas, runs[0]).items():
+        result.parameters[name].units = units
+    discovery = Discovery.of(result, runs, cleaned)
+    if check:
+        discovery.check()
+    return discovery

@@ -1,0 +1,1 @@
+"""The joint fit: a spline field and its equation, fitted together to samples at any points."""

@@ -1,0 +1,97 @@
+"""From samples and candidate terms to a judged result, by the joint fit."""
+
+import numpy as np
+
+from pdesift.core.result import Equation, Result
+from pdesift.core.terms import Term, variables_of
+from pdesift.sift.joint import JointLibrary
+from pdesift.sift.joint_fit.contest import MISFIT_WEIGHT, Contender
+from pdesift.sift.joint_fit.description import describe
+from pdesift.sift.joint_fit.lack_of_fit import Shortfall, excess_misfit, noise_share, shortfall
+from pdesift.sift.joint_fit.problem import set_up
+from pdesift.sift.joint_fit.term_search import PLAIN, Model, TermSearch
+from pdesift.sift.verdict.remarks import joint_remarks
+from pdesift.sift.verdict.status import status_of
+
+# An equation is a rival if its score is within this of the best: odds of about one in seven.
+RIVAL = 4.0
+MAX_RIVALS = 5
+# A term is minor if the samples would change by less than this share of their change without it.
+MINOR = 0.01
+
+
+def discover_jointly(library: JointLibrary) -> Result:
+    plans, sides = library.plans, [plan.lhs for plan in library.plans]
+    variables = variables_of(t for plan in plans for flux in plan.fluxes for t in flux.expansion)
+    problems, vectors = zip(*(set_up(run, sides, variables) for run in library.runs), strict=True)
+    search = TermSearch(plans, plain_first=True)
+    search.run(problems, vectors)
+    short = shortfall(search.leader.solution)
+    # The plain terms may have led the search astray.
+    if not short.within_noise.all() and search.prices.max() > PLAIN:
+        second = TermSearch(plans, plain_first=False)
+        second.run(problems, vectors)
+        if _misfit_score(second) < _misfit_score(search):
+            search, short = second, shortfall(second.leader.solution)
+
+    best = search.leader
+    result = describe(best.solution, library.runs[0])
+    for index in range(len(plans)):
+        equation = _equation(search, best, index, short)
+        equation.explained = float(short.explained[index])
+        equation.alternatives = _rivals(search, index, short)
+        equation.residual_by_size = _residual_by_size(search, index, short)
+        equation.status = status_of(
+            explains_the_data=short.explains_the_data(best.price)[index],
+            fits_to_the_noise=bool(short.within_noise[index]) and not best.solution.ill_posed,
+            has_rivals=bool(equation.alternatives),
+        )
+        result.equations.append(equation)
+        result.notes += joint_remarks(equation)
+    return result
+
+
+def _misfit_score(search: TermSearch) -> float:
+    """The leader's score against the smoother's noise, which all searches have in common."""
+    solution = search.leader.solution
+    excess = excess_misfit(solution) / noise_share(solution)
+    return MISFIT_WEIGHT * float(np.log1p(excess / MISFIT_WEIGHT)) + search.leader.price
+
+
+def _equation(
+    search: TermSearch, contender: Contender[Model], index: int, short: Shortfall
+) -> Equation:
+    solution, plan = contender.solution, search.plans[index]
+    own = range(search.offsets[index], search.offsets[index + 1])
+    indices = search.indices(contender.key)
+    expansions = [search.fluxes[i].expansion if i in own else {} for i in indices]
+    equation, gains = Equation(plan.lhs), {}
+    for term in dict.fromkeys(term for expansion in expansions for term in expansion):
+        shares = np.array([expansion.get(term, 0.0) for expansion in expansions])
+        value, variance = float(shares @ solution.values), shares @ solution.covariance @ shares
+        equation.coefficients[term] = value
+        equation.stderr[term] = float(variance * short.dispersion) ** 0.5
+        gains[term] = value**2 / variance
+    forced = {term for position in plan.forced for term in plan.fluxes[position].expansion}
+    least = min(MINOR**2 * short.gain, max(gains.values()))
+    equation.minor = frozenset(term for term, gain in gains.items() if gain < least) - forced
+    return equation
+
+
+def _rivals(search: TermSearch, index: int, short: Shortfall) -> list[Equation]:
+    """The equations with nearly the best score that differ in more than minor terms, best first."""
+    ranking = search.ranking()
+    close = [c for c in ranking if search.score(c) < search.score(ranking[0]) + RIVAL]
+    distinct: dict[frozenset[Term], Equation] = {}
+    for equation in (_equation(search, contender, index, short) for contender in close):
+        distinct.setdefault(frozenset(equation.major), equation)
+    return list(distinct.values())[1 : MAX_RIVALS + 1]
+
+
+def _residual_by_size(search: TermSearch, index: int, short: Shortfall) -> dict[int, float]:
+    """The misfit of the best equation of each size, as a share of that of no change."""
+    still = search.leader.solution.cost + max(short.gain, 0)
+    misfits: dict[int, float] = {}
+    for contender in search.ranking()[::-1]:
+        misfits[len(contender.key[index])] = sum(fit.misfit for fit in contender.solution.fits)
+    return {size: (misfits[size] / (still or 1)) ** 0.5 for size in sorted(misfits)}

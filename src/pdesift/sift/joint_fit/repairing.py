@@ -1,0 +1,38 @@
+"""Repair samples that are too few or too scattered for the grid's repair."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import xarray as xr
+
+from pdesift.sift.joint_fit.samples import Samples, Smoothing
+from pdesift.sift.joint_fit.smoother import smooth
+
+
+def repair_samples(run: xr.Dataset, names: Sequence[str]) -> xr.Dataset:
+    """Replace outliers by the smoothing spline's values. Missing values stay missing.
+
+    A field `u` gets the mask `u_repaired`, and `u_measured` with the smoothing as its attributes:
+    the joint fit judges each sample again once it has an equation.
+    """
+    changed = {}
+    for name in names:
+        variable, samples = run.variables[name], Samples.of(run, [name])
+        smoothed = smooth(samples)
+        values, mask = variable.values.copy(), np.zeros(variable.shape, bool)
+        outliers = samples.cells[~smoothed.inliers]
+        values.flat[outliers], mask.flat[outliers] = smoothed.fitted[~smoothed.inliers], True
+        diagnostic = {"role": "diagnostic"}
+        changed[name] = variable.copy(data=values)
+        changed[f"{name}_repaired"] = xr.Variable(variable.dims, mask, diagnostic)
+        learnt = diagnostic | vars(smoothed.smoothing)
+        changed[f"{name}_measured"] = xr.Variable(variable.dims, variable.values, learnt)
+    return run.assign(changed)
+
+
+def smoothing_of(run: xr.Dataset, name: str) -> tuple[Smoothing, np.ndarray]:
+    """A field's smoothing, and the samples that it kept; from the repair, if there was one."""
+    if f"{name}_measured" not in run:
+        run = repair_samples(run, [name])
+    learnt = {key: v for key, v in run[f"{name}_measured"].attrs.items() if key != "role"}
+    return Smoothing(**learnt), ~run[f"{name}_repaired"].values.flat[Samples.of(run, [name]).cells]

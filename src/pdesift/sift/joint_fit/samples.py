@@ -1,0 +1,104 @@
+"""A run as a plain list of measurements, whether or not they form a grid."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import xarray as xr
+
+from pdesift.core.errors import InputError
+from pdesift.core.runs import dims
+
+# The most samples of a field, by the number of space dimensions. They bound the memory.
+MAX_SAMPLES = {1: 500_000, 2: 100_000}
+# No noise is taken to be under this share of a field's spread, which a spline could not match.
+LEAST_NOISE = 2e-3
+
+
+@dataclass
+class Smoothing:
+    """What the smoother learns of one field. The variance is in squares of the stated errors."""
+
+    weights: np.ndarray
+    variance: float
+    # The effective number of parameters, and the cells along each axis that resolve them.
+    freedom: float
+    cells: np.ndarray
+
+
+@dataclass(frozen=True)
+class Samples:
+    """One entry per measured value of any field."""
+
+    dims: tuple[str, ...]
+    fields: tuple[str, ...]
+    points: np.ndarray  # (axis, sample)
+    field: np.ndarray  # an index into `fields`
+    values: np.ndarray
+    # The stated standard deviations, or ones; and for each field, whether it has stated ones.
+    errors: np.ndarray
+    stated: np.ndarray
+    # The flat index of each value in its variable of the run.
+    cells: np.ndarray
+
+    @staticmethod
+    def of(run: xr.Dataset, fields: Sequence[str]) -> "Samples":
+        """The values as measured, also where a repair has replaced them."""
+        parts = []
+        for index, name in enumerate(fields):
+            variable = run.variables.get(f"{name}_measured", run.variables[name])
+            error = run.variables.get(f"{name}_error")
+            errors = np.ones(variable.shape) if error is None else error.values
+            cells = np.flatnonzero(np.isfinite(variable.values) & np.isfinite(errors))
+            _check(name, variable, len(cells), len(dims(run)) - 1)
+            places = np.unravel_index(cells, variable.shape)
+            axes = [run.variables[dim] for dim in dims(run)]
+            at = [axis.values[places[variable.dims.index(axis.dims[0])]] for axis in axes]
+            if not np.ptp(at, axis=1).all():
+                raise InputError(f"{name} is measured at one time or place only: leave it out.")
+            field = np.full(len(cells), index)
+            parts.append((at, field, variable.values[places], errors[places], cells))
+        points, field, values, errors, cells = (np.hstack(p) for p in zip(*parts, strict=True))
+        stated = np.array([f"{name}_error" in run for name in fields])
+        return Samples(dims(run), tuple(fields), points, field, values, errors, stated, cells)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def total(self, values: np.ndarray) -> np.ndarray:
+        """The sum over each field's samples."""
+        return np.bincount(self.field, values, len(self.fields))
+
+    @cached_property
+    def centres(self) -> np.ndarray:
+        return np.array([np.median(self.values[self.field == i]) for i in range(len(self.fields))])
+
+    @cached_property
+    def spreads(self) -> np.ndarray:
+        """Each field's standard deviation, cut so that gross outliers do not set it."""
+        fields = (self.values[self.field == index] for index in range(len(self.fields)))
+        return np.array(
+            [v.clip(*np.quantile(v, [0.05, 0.95])).std() or v.std() or 1 for v in fields]
+        )
+
+    @cached_property
+    def least_variances(self) -> np.ndarray:
+        """The noise is never taken to be less than the user states."""
+        precisions = self.total(self.errors**-2.0) / self.total(np.ones(len(self)))
+        return np.maximum((LEAST_NOISE * self.spreads) ** 2 * precisions, self.stated)
+
+
+def _check(name: str, variable: xr.Variable, count: int, space: int) -> None:
+    needs = "Few or scattered samples need the joint fit, which takes"
+    if space not in MAX_SAMPLES:
+        raise InputError(f"{needs} one or two space axes: give a full grid, or one plane of it.")
+    if np.iscomplexobj(variable):
+        raise InputError(f"{needs} real fields: give the real and imaginary parts of {name} apart.")
+    if count > MAX_SAMPLES[space]:
+        raise InputError(
+            f"{needs} at most {MAX_SAMPLES[space]:,} values of a field, and {name} has {count:,}: "
+            "use a part of the data, or averages of neighbouring samples."
+        )
+    if not count:
+        raise InputError(f"{name} has no value with a stated error: check `errors`.")

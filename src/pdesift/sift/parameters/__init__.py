@@ -1,0 +1,1 @@
+"""Fit the parameters of an equation that the user gives, with either estimator."""
