@@ -6,6 +6,7 @@ from support.exact_runs import plume_run, run_of
 from support.planting import planted
 
 from pdesift.api.discovery import Discovery
+from pdesift.core.result import Parameter
 from pdesift.models.definition import Varying
 
 NAME = "<script>$\\frac{$"
@@ -58,3 +59,11 @@ def test_runs_that_cannot_be_checked_are_still_shown(tmp_path):
     page, figures = report_of(Discovery.of(planted(runs[0], implicit), runs, runs), tmp_path)
     assert figures == 4  # The data and the residual of each run.
     assert "u in run 2" in page and "Not checked" in page
+
+
+def test_a_fits_page_leads_with_its_parameters_and_lists_no_rivals(tmp_path):
+    result = planted(plume_run(), {"u_t": {"u_x": -1, "u_xx": 0.25}})
+    result.parameters = {"D": Parameter(0.25, 0.01)}
+    page, _ = report_of(result, tmp_path)
+    assert page.index("<th>Parameter</th>") < page.index("<th>Term</th>")
+    assert "<th>Units</th>" not in page and "Near ties" not in page

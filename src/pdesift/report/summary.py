@@ -161,9 +161,13 @@ def _equation(equation: Equation, method: str) -> list[str]:
     return lines
 
 
-def _table(first: str, second: str, body: Sequence[Sequence[str]]) -> list[str]:
-    """Empty columns are left out."""
-    table = [(first, second, "standard error", "units", ""), *body]
+def filled(table: Sequence[Sequence[str]]) -> list[tuple[str, ...]]:
+    """Without the columns that hold only their heading."""
     columns = [column for column in zip(*table, strict=True) if any(column[1:])]
+    return list(zip(*columns, strict=True))
+
+
+def _table(first: str, second: str, body: Sequence[Sequence[str]]) -> list[str]:
+    columns = zip(*filled([(first, second, "standard error", "units", ""), *body]), strict=True)
     padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
     return [f"  {'   '.join(line)}".rstrip() for line in zip(*padded, strict=True)]

@@ -45,6 +45,10 @@ def size_pictures(equations: Sequence[Equation]) -> Iterator[Picture]:
     ):
         sizes, residuals = np.array(sorted(equation.residual_by_size.items()), float).T
         axes.semilogy(sizes, residuals.clip(np.finfo(float).eps), "o-", label="best of each size")
+        # Equal residuals must look equal, so the axis spans a decade at least.
+        low, high = axes.get_ylim()
+        margin = max(10 * low / high, 1) ** 0.5
+        axes.set_ylim(low / margin, high * margin)
         axes.axvline(len(equation.coefficients), color=VERMILION, linestyle=":", label="reported")
         axes.set(xlabel="number of terms", ylabel="relative residual", title=label(equation.lhs))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
@@ -54,6 +58,8 @@ def size_pictures(equations: Sequence[Equation]) -> Iterator[Picture]:
         "A true equation shows as a sharp drop, after which more terms gain little. On the curve, "
         "a derivative of a power may count as one term, however many it multiplies out to."
     )
+    if any(min(e.residual_by_size) >= len(e.coefficients) > 1 for e in compared):
+        caption += " Shorter equations that fit far worse are not shown."
     yield picture(figure, caption)
 
 

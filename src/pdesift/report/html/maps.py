@@ -69,6 +69,9 @@ def residual_pictures(
 
 
 def prediction_pictures(check: RunCheck) -> Iterator[Picture]:
+    source, described = ("data", "the cleaned data, smoothed,")
+    if check.reconstruction is not None:
+        source, described = ("fitted field", "the field that was fitted to the samples,")
     for name, forecast in check.predicted.items():
         time = forecast.dims[0]
         last = int(np.searchsorted(forecast[time].values, check.measures["end"]))
@@ -77,11 +80,11 @@ def prediction_pictures(check: RunCheck) -> Iterator[Picture]:
         figure, rows = _panels(name, predicted, 3)
         for (left, middle, right), (title, part) in rows:
             colours = colours_for(part(data.values))
-            draw_plane(left, part(data), f"{label(title)}: data", **colours)
+            draw_plane(left, part(data), f"{label(title)}: {source}", **colours)
             image = draw_plane(middle, part(predicted), f"{label(title)}: prediction", **colours)
             figure.colorbar(image, ax=middle)
-            _draw_signed(figure, right, part(predicted - data), "Prediction minus data")
-        caption = f"{name}{where}: the cleaned data, smoothed, beside its prediction."
+            _draw_signed(figure, right, part(predicted - data), f"Prediction minus {source}")
+        caption = f"{name}{where}: {described} beside its prediction."
         yield picture(figure, caption + _grey(predicted, "boundary values, or not predicted"))
 
 

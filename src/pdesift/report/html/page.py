@@ -16,7 +16,7 @@ from pdesift.report.html.curves import coefficient_pictures, error_pictures, siz
 from pdesift.report.html.drawing import Picture
 from pdesift.report.html.fragment import templates
 from pdesift.report.html.maps import data_pictures, prediction_pictures, residual_pictures
-from pdesift.report.html.samples import sample_pictures
+from pdesift.report.html.samples import misfit_pictures, sample_pictures
 from pdesift.report.style import styled
 
 
@@ -31,9 +31,10 @@ def page(
             of_run = f" in run {index + 1}" if len(runs) > 1 else ""
             if (field := outcome.reconstruction) is None:
                 data += list(data_pictures(runs[index], cleaned[index], of_run))
+                residuals += list(residual_pictures(result.equations, outcome, of_run))
             else:
                 data += list(sample_pictures(runs[index], cleaned[index], field, of_run))
-            residuals += list(residual_pictures(result.equations, outcome, of_run))
+                residuals += list(misfit_pictures(runs[index], cleaned[index], field, of_run))
             errors = error_pictures(outcome, result.dims[0])
             predictions.append([*prediction_pictures(outcome), *errors])
         coefficients = list(coefficient_pictures(result.equations))

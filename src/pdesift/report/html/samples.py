@@ -1,13 +1,16 @@
-"""The report's figure of samples that are few or form no grid."""
+"""The report's figures of samples that are few or form no grid."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
+from matplotlib.axes import Axes
 
 from pdesift.core.runs import dims, names
 from pdesift.numerics.arrays import scattered
 from pdesift.report.html.drawing import (
+    MISSING_COLOUR,
     ROW_HEIGHT,
     WIDTH,
     Picture,
@@ -21,33 +24,83 @@ from pdesift.report.style import BLUE, GREY, VERMILION, new_figure
 MOST_DOTS = 5000
 
 
+class Dots(NamedTuple):
+    """The samples of one field that are drawn."""
+
+    # By axis, time first.
+    points: dict[str, np.ndarray]
+    measured: np.ndarray
+    fitted: np.ndarray
+    outlying: np.ndarray
+    # Words for which samples these are.
+    which: str
+
+    @property
+    def size(self) -> float:
+        return float(np.clip(6000 / len(self.measured), 2, 24))
+
+
 def sample_pictures(
     raw: xr.Dataset, cleaned: xr.Dataset, field: xr.Dataset, of_run: str
 ) -> Iterator[Picture]:
     """`field` is the reconstruction, on a grid."""
     for name in names(field):
-        measured = np.flatnonzero(raw[name].notnull())
-        shown = measured[scattered(len(measured), MOST_DOTS)]
-        values = raw[name].values.flat[shown]
-        at = {d: raw[d].broadcast_like(raw[name]).values.flat[shown] for d in dims(raw)}
-        inside = {d: ("sample", p.clip(*field[d].values[[0, -1]])) for d, p in at.items()}
-        fitted = field[name].interp(inside).values
-        marks = cleaned.get(f"{name}_repaired")
-        outlying = np.zeros(len(shown), bool) if marks is None else marks.values.flat[shown]
-
+        dots = _dots(raw, cleaned, field[name])
         figure = new_figure(1.3 * ROW_HEIGHT, WIDTH)
         left, right = figure.subplots(1, 2)
-        time, *space = dims(raw)
-        across, up = space[0], space[1] if len(space) > 1 else time
-        size = np.clip(6000 / len(shown), 2, 24)
-        dots = left.scatter(at[across], at[up], size, values, **colours_for(values[~outlying]))
-        left.set(xlabel=axis_label(raw[across]), ylabel=axis_label(raw[up]))
-        left.set_title(f"{label(name)} as read")
-        figure.colorbar(dots, ax=left)
-        right.axline((fitted.mean(),) * 2, slope=1, color=GREY, linewidth=0.8)
-        right.scatter(fitted, values, size, np.where(outlying, VERMILION, BLUE), linewidths=0)
-        right.set(xlabel=f"reconstructed {label(name)}", ylabel=f"measured {axis_label(raw[name])}")
+        _draw_map(left, raw, dots, dots.measured, f"{label(name)} as read")
+        colours = np.where(dots.outlying, VERMILION, BLUE)
+        right.axline((dots.fitted.mean(),) * 2, slope=1, color=GREY, linewidth=0.8)
+        right.scatter(dots.fitted, dots.measured, dots.size, colours, linewidths=0)
+        right.set(xlabel=f"fitted {label(name)}", ylabel=f"measured {axis_label(raw[name])}")
         right.set_title("Samples against the fit")
-        some = f"{len(shown):,} of the {len(measured):,}" if len(shown) < len(measured) else "The"
-        caption = f"{some} samples of {name}{of_run}, where they lie and against the fitted field."
-        yield picture(figure, caption + (" Outliers are orange." if outlying.any() else ""))
+        caption = f"{dots.which}{of_run}, where they lie and against the fitted field."
+        yield picture(figure, caption + (" Outliers are orange." if dots.outlying.any() else ""))
+
+
+def misfit_pictures(
+    raw: xr.Dataset, cleaned: xr.Dataset, field: xr.Dataset, of_run: str
+) -> Iterator[Picture]:
+    """In place of the equation's residual, which on a fitted field shows only the spline's mesh."""
+    for name in names(field):
+        dots = _dots(raw, cleaned, field[name])
+        misfits = np.where(dots.outlying, np.nan, dots.measured - dots.fitted)
+        figure = new_figure(1.3 * ROW_HEIGHT, WIDTH)
+        axes = figure.subplots()
+        axes.set_facecolor(MISSING_COLOUR)
+        _draw_map(axes, raw, dots, misfits, f"{label(name)}: measured minus fitted", True)
+        caption = (
+            f"{dots.which}{of_run} minus the fitted field, without outliers. Noise alone leaves no "
+            "pattern: patches of one sign point to a missing term."
+        )
+        yield picture(figure, caption)
+
+
+def _dots(raw: xr.Dataset, cleaned: xr.Dataset, field: xr.DataArray) -> Dots:
+    own = raw[field.name]
+    measured = np.flatnonzero(own.notnull())
+    shown = measured[scattered(len(measured), MOST_DOTS)]
+    at = {d: raw[d].broadcast_like(own).values.flat[shown] for d in dims(raw)}
+    inside = {d: ("sample", p.clip(*field[d].values[[0, -1]])) for d, p in at.items()}
+    marks = cleaned.get(f"{field.name}_repaired")
+    outlying = np.zeros(len(shown), bool) if marks is None else marks.values.flat[shown]
+    some = f"{len(shown):,} of the {len(measured):,}" if len(shown) < len(measured) else "The"
+    which = f"{some} samples of {field.name}"
+    return Dots(at, own.values.flat[shown], field.interp(inside).values, outlying, which)
+
+
+def _draw_map(
+    axes: Axes,
+    raw: xr.Dataset,
+    dots: Dots,
+    values: np.ndarray,
+    title: str,
+    about_zero: bool = False,
+) -> None:
+    time, *space = dots.points
+    across, up = space[0], space[1] if len(space) > 1 else time
+    colours = colours_for(values[~dots.outlying], about_zero)
+    drawn = axes.scatter(dots.points[across], dots.points[up], dots.size, values, **colours)
+    axes.set(xlabel=axis_label(raw[across]), ylabel=axis_label(raw[up]))
+    axes.set_title(title + (", at all times" if up != time else ""))
+    axes.figure.colorbar(drawn, ax=axes)
