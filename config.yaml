@@ -76,6 +76,47 @@ generality:
     outliers on a coarse grid: {outliers: 10, every: {t: 2, x: 4}}
     missing cells and a hole: {missing: 0.05, hole: 20}
 
+# `snakemake sampling`: see docs/joint-fit.md and docs/fit.md. A sampling takes `noise`,
+# `outliers` and `share`, and a number of random `points` or of evenly spaced `sensors` or `frames`.
+sampling:
+  # The figure: every number of points at every level of noise.
+  sweep:
+    models: [burgers, kdv]
+    seeds: [0, 1, 2]
+    points: [100, 300, 1000, 3000, 10000]
+    noise: [0.01, 0.1, 0.5]
+  cases:
+    model: burgers
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+    samplings:
+      500 points, 10% noise: {points: 500, noise: 0.1}
+      2,000 points, 10% noise, 10% outliers: {points: 2000, noise: 0.1, outliers: 5, share: 0.1}
+      100 points, 1% noise: {points: 100, noise: 0.01}
+      5,000 points, 75% noise: {points: 5000, noise: 0.75}
+      5,000 points, 200% noise: {points: 5000, noise: 2}
+      10 sensors, 10% noise: {sensors: 10, noise: 0.1}
+    # The works that report the right terms from such samples.
+    published:
+      100 points, 1% noise: Mesh-free SINDy (arXiv 2505.16058), in under a minute
+      5,000 points, 75% noise: Mesh-free SINDy, in under a minute
+      5,000 points, 200% noise: ANN-PYSR (arXiv 2506.17908)
+      10 sensors, 10% noise: PINN-SR (Chen, Liu and Sun)
+  # The 95% intervals of `fit`. A seed also draws the start, if the model's is random.
+  intervals:
+    models: [burgers, kpz, nagumo, porous_medium]
+    seeds: [100, 101, 102, 103, 104]
+    samplings:
+      1,000 points, 5% noise: {points: 1000, noise: 0.05}
+      6 frames, 5% noise: {frames: 6, noise: 0.05}
+      2,000 points, 5% noise, 10% outliers: {points: 2000, noise: 0.05, outliers: 5, share: 0.1}
+      full grid, 10% noise: {noise: 0.1}
+    # By model: its equation with named parameters, and their true values.
+    equations:
+      burgers: {equation: u_t = nu*u_xx - a*u*u_x, truth: {nu: 0.1, a: 1}}
+      kpz: {equation: u_t = nu*u_xx + g*u_x**2, truth: {nu: 0.2, g: 0.5}}
+      nagumo: {equation: u_t = D*u_xx + r*u*(1 - u)*(u - a), truth: {D: 0.05, r: 1, a: 0.3}}
+      porous_medium: {equation: u_t = D*d_xx(u**m), truth: {D: 0.05, m: 2}}
+
 # `snakemake benchmarks` and `snakemake large_benchmarks`: see docs/benchmarks.md.
 benchmarks:
   peers:
@@ -99,6 +140,13 @@ benchmarks:
   methods:
     constant: [sift, median_weak, dlrsr, str, rstr, stls, lasso, elastic_net, greedy]
     varying: [sgtr, rsgtr]
+  # The numbers of scattered samples, by field of workflow/lib/benchmarks/fields.py.
+  samples:
+    corruption: {noise: 0.05, outliers: 5, share: 0.05}
+    counts:
+      kdv_burgers: [1000, 3000, 10000]
+      swift_hohenberg: [1000, 3000, 10000]
+      drifting_reaction: [20000]
   large:
     in_memory: {field: kdv_burgers, points: {t: 1000, x: 2000}}
     # 4.2 GB, written under data/benchmarks/large/ and removed afterwards.

@@ -26,6 +26,9 @@ set-resources:
   plot_coefficients: {mem_mb: 800, runtime: 1}
   sweep_corruption: {mem_mb: 900, runtime: 5}
   try_damages: {mem_mb: 1500, runtime: 15}
+  discover_samples: {mem_mb: 4000, runtime: 15}
+  discover_cases: {mem_mb: 4000, runtime: 15}
+  fit_samples: {mem_mb: 1000, runtime: 5}
   simulate_example: {mem_mb: 1500, runtime: 6}
   run_trials: {mem_mb: 4000, runtime: 20}
   # These depend on your data: the log of a first run says what it took.

@@ -52,6 +52,10 @@ def load(overlay, folder):
         ("{models: [kdv], settings: {ks: {default: {library: {spaec: 1}}}}}", "'spaec'"),
         ("datasets: {a: {files: a.nc, search: {degre: 2}}}", "'degre' was unexpected"),
         ("datasets: {a: {files: a.nc, settings: {str: {regress: {rige: 1}}}}}", "'rige'"),
+        ("sampling: {cases: {samplings: {few: {point: 9}}}}", "'point' was unexpected"),
+        ("sampling: {sweep: {models: [kvd]}}", "Unknown name 'kvd'"),
+        ("sampling: {intervals: {models: [kdv]}}", "equations.kdv: Give this model"),
+        ("sampling: {intervals: {equations: {kpz: {truth: {D: 1}}}}}", "D is no parameter"),
         ("datasets: {../a: {files: a.nc}}", "does not match"),
     ],
 )

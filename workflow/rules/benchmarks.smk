@@ -18,9 +18,9 @@ wildcard_constraints:
 
 
 rule benchmarks:
-    """pdesift beside PySINDy, every method and reader at three sizes, and start-up times."""
+    """pdesift beside PySINDy, every method and reader by size, scattered samples, start-up."""
     input:
-        **benchmark_tables(BENCHMARKS, "peers", *ROUTES, "start_up"),
+        **benchmark_tables(BENCHMARKS, "peers", *ROUTES, "samples", "start_up"),
     output:
         "figures/benchmarks.md",
     log:
@@ -41,7 +41,7 @@ use rule benchmarks as tabulate_benchmark with:
     log:
         "logs/benchmarks/tabulate/{part}.log",
     wildcard_constraints:
-        part="|".join(["peers", *ROUTES, "start_up", "large"]),
+        part="|".join(["peers", *ROUTES, "samples", "start_up", "large"]),
 
 
 rule large_benchmarks:
@@ -98,6 +98,22 @@ rule benchmark_route:
         code=lambda w: benchmark_digest("benchmark_route"),
     script:
         "../../scripts/benchmark_route.py"
+
+
+rule benchmark_samples:
+    output:
+        "data/benchmarks/samples.csv",
+    log:
+        "logs/benchmarks/samples.log",
+    conda:
+        ENV
+    params:
+        counts=BENCHMARKS["samples"]["counts"],
+        corruption=in_order(BENCHMARKS["samples"]["corruption"]),
+        snakefile=str(ROOT / "Snakefile"),
+        code=lambda w: benchmark_digest("benchmark_samples"),
+    script:
+        "../../scripts/benchmark_samples.py"
 
 
 rule benchmark_start_up:

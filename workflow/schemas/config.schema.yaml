@@ -64,6 +64,42 @@ properties:
             pattern: {$ref: "#/$defs/corruption/properties/pattern"}
             every: {type: object, additionalProperties: {type: integer, minimum: 1}}
             hole: {type: integer, minimum: 1}
+  sampling:
+    type: object
+    additionalProperties: false
+    properties:
+      sweep:
+        type: object
+        additionalProperties: false
+        properties:
+          models: {$ref: "#/$defs/names", minItems: 1}
+          seeds: {$ref: "#/$defs/seeds"}
+          points: {$ref: "#/$defs/counts"}
+          noise: {type: array, minItems: 1, items: {$ref: "#/$defs/size"}}
+      cases:
+        type: object
+        additionalProperties: false
+        properties:
+          model: {type: string}
+          seeds: {$ref: "#/$defs/seeds"}
+          samplings: {$ref: "#/$defs/samplings"}
+          published: {type: object, additionalProperties: {type: string}}
+      intervals:
+        type: object
+        additionalProperties: false
+        properties:
+          models: {$ref: "#/$defs/names", minItems: 1}
+          seeds: {$ref: "#/$defs/seeds"}
+          samplings: {$ref: "#/$defs/samplings"}
+          equations:
+            type: object
+            additionalProperties:
+              type: object
+              additionalProperties: false
+              required: [equation, truth]
+              properties:
+                equation: {type: string}
+                truth: {type: object, additionalProperties: {type: number}}
   benchmarks:
     type: object
     additionalProperties: false
@@ -88,6 +124,12 @@ properties:
       fields: {$ref: "#/$defs/names", minItems: 1}
       sizes: {type: object, additionalProperties: {$ref: "#/$defs/simulation/properties/points"}}
       methods: {$ref: "#/properties/methods"}
+      samples:
+        type: object
+        additionalProperties: false
+        properties:
+          corruption: {$ref: "#/$defs/corruption"}
+          counts: {type: object, additionalProperties: {$ref: "#/$defs/counts"}}
       large:
         type: object
         additionalProperties: false
@@ -172,6 +214,19 @@ $defs:
   one_or_more: {type: [string, array], minItems: 1, items: {type: string}}
   size: {type: number, minimum: 0}
   share: {type: number, minimum: 0, exclusiveMaximum: 1}
+  counts: {type: array, minItems: 1, items: {type: integer, minimum: 1}}
+  samplings:
+    type: object
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        points: {type: integer, minimum: 1}
+        sensors: {type: integer, minimum: 1}
+        frames: {type: integer, minimum: 1}
+        outliers: {$ref: "#/$defs/size"}
+        noise: {$ref: "#/$defs/size"}
+        share: {$ref: "#/$defs/share"}
   simulation:
     type: object
     additionalProperties: false

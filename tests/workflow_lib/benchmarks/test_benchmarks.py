@@ -13,7 +13,7 @@ from pdesift.core.search import Search
 from pdesift.pipeline import Pipeline
 from pdesift.reading.files import read
 from pdesift.reading.to_runs import as_runs
-from workflow.lib.benchmarks import large, meters, peers, scaling
+from workflow.lib.benchmarks import large, meters, peers, samples, scaling
 from workflow.lib.benchmarks.fields import WRITERS
 from workflow.lib.scoring import score
 from workflow.lib.tables.benchmark_page import page
@@ -67,6 +67,15 @@ def test_all_routes_give_one_result(tmp_path, monkeypatch):
     rows = pd.DataFrame(map(next, routes))
     assert rows.right_terms.all() and (rows.cpu_seconds > 0).all()
     assert np.ptp(rows.error_percent) < 1e-6
+
+
+def test_scattered_samples_give_one_result_by_every_route(tmp_path, monkeypatch):
+    monkeypatch.setattr(meters, "REPEAT_SECONDS", 1e-9)
+    cases = ({"kdv_burgers": [600]}, {"noise": 0.02})
+    rows = pd.DataFrame(samples.time_samples(*cases, ROOT / "Snakefile", tmp_path))
+    assert len(rows) == 5 and rows.right_terms.all()
+    assert (rows.groupby("call").error_percent.agg(np.ptp) < 1e-3).all()
+    assert page({"samples": rows}).count("| kdv_burgers | 600 ") == 5
 
 
 def test_pysindys_terms_are_read_correctly():

@@ -21,6 +21,12 @@ def _random_waves(x: np.ndarray) -> np.ndarray:
     return (0.6 * sizes * np.cos(2 * np.pi * (np.c_[1:6] * x / 20 + phases))).sum(axis=0)
 
 
+def _crossed_waves(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Of period 20 along both axes."""
+    x, y = 2 * np.pi * x / 20, 2 * np.pi * y / 20
+    return np.cos(x + 2 * y) + 0.7 * np.sin(3 * x - y) + 0.5 * np.cos(2 * x + 1)
+
+
 _GRID = {"t": Axis(0, 6, 128), "x": Axis(0, 20, 512)}
 FIELDS = {
     "kdv_burgers": Model(
@@ -31,6 +37,12 @@ FIELDS = {
         {"u_t": {"u": -0.5, "u**3": -1, "u_xx": -2, "u_xxxx": -1}},
         _GRID,
         _random_waves,
+    ),
+    "drifting_reaction": Model(
+        "Drift, diffusion and reaction in a plane",
+        {"u_t": {"u_x": -0.8, "u_xx": 0.3, "u_yy": 0.3, "u**3": -0.5}},
+        {"t": Axis(0, 3, 61), "x": Axis(0, 20, 96), "y": Axis(0, 20, 96)},
+        _crossed_waves,
     ),
 }
 

@@ -17,7 +17,7 @@ from workflow.lib.benchmarks.fields import FIELDS, corrupted_field
 from workflow.lib.benchmarks.meters import (
     CommandFailed,
     Row,
-    discovered,
+    commanded,
     timed,
     traced_mb,
     verdict,
@@ -39,7 +39,9 @@ def two_fields(clean: xr.Dataset, work: Path) -> Row:
     """The reaction-diffusion system, through the command line."""
     path = work / "reaction_diffusion.nc"
     storage.write(corrupt(clean, seed=0, outliers=1), path)
-    return {"data_mb": clean.nbytes / 1e6} | discovered(path, load_model("reaction_diffusion"))
+    return {"data_mb": clean.nbytes / 1e6} | commanded(
+        "discover", path, load_model("reaction_diffusion")
+    )
 
 
 def beyond_memory(points: Mapping[str, int], cap_gb: float, work: Path) -> Row:
@@ -48,7 +50,7 @@ def beyond_memory(points: Mapping[str, int], cap_gb: float, work: Path) -> Row:
     write_drift(path, points)
     size = {"data_mb": path.stat().st_size / 1e6}
     try:
-        return size | discovered(path, {"u_t": DRIFT}, cap_bytes=cap_gb * 1e9)
+        return size | commanded("discover", path, {"u_t": DRIFT}, cap_bytes=cap_gb * 1e9)
     except CommandFailed as error:
         return size | {"right_terms": False, "failure": str(error).splitlines()[-1]}
 

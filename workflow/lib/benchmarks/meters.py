@@ -68,7 +68,9 @@ def verdict(result: Result, truth: Model | Table) -> Row:
     return {"right_terms": found.right_terms, "error_percent": found.error_percent}
 
 
-def discovered(path: Path, truth: Model | Table, *options: str, cap_bytes: float = 0) -> Row:
-    """The cost and the verdict of `pdesift discover` on a file."""
-    output, cost = launched(PDESIFT, "discover", path, "--json", *options, cap_bytes=cap_bytes)
+def commanded(
+    command: str, path: Path, truth: Model | Table, *options: str, cap_bytes: float = 0
+) -> Row:
+    """The cost and the verdict of `pdesift discover` or `pdesift fit` on a file."""
+    output, cost = launched(PDESIFT, command, path, "--json", *options, cap_bytes=cap_bytes)
     return cost | verdict(Result.from_dict(json.loads(output)), truth)

@@ -3,8 +3,6 @@
 A *case* is a method, with the axis along which its coefficients vary, or a file format.
 """
 
-import json
-import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -13,16 +11,20 @@ from typing import Any
 
 from pdesift.api.discovery import discover
 from pdesift.core import storage
-from pdesift.methods import METHODS
 from pdesift.reading.files import read
 from pdesift.reading.to_runs import as_runs
+from workflow.lib.benchmarks.datasets import (
+    build,
+    cost_of_fit,
+    cost_of_jobs,
+    fit_file,
+    snakemake_command,
+)
 from workflow.lib.benchmarks.fields import FIELDS, WRITERS, corrupted_field
-from workflow.lib.benchmarks.meters import PDESIFT, Row, discovered, launched, timed, verdict
+from workflow.lib.benchmarks.meters import PDESIFT, Row, commanded, launched, timed, verdict
 
 # The keys `method` and `vary`.
 Method = Mapping[str, Any]
-# The last line of a job's log.
-JOB_COST = re.compile(r"took ([\d.]+) s of CPU and (\d+) MB")
 # The methods' input on the command line and in the workflow.
 NETCDF = "field.nc"
 
@@ -61,9 +63,9 @@ def through_command_line(
     for method in methods:
         vary = ["--vary", method["vary"]] if method["vary"] else []
         options = ["--method", method["method"], *vary]
-        yield _case(method, field) | discovered(folder / NETCDF, FIELDS[field], *options)
+        yield _case(method, field) | commanded("discover", folder / NETCDF, FIELDS[field], *options)
     for name in WRITERS:
-        yield _case(name, field) | discovered(folder / name, FIELDS[field])
+        yield _case(name, field) | commanded("discover", folder / name, FIELDS[field])
 
 
 def through_workflow(
@@ -81,17 +83,15 @@ def through_workflow(
         if vary := method["vary"]:
             datasets[f"vary_{vary}"] = datasets[dataset] | {"search": {"vary": vary}}
             dataset = f"vary_{vary}"
-        fits.append((method, dataset, f"data/datasets/{dataset}/fits/{method['method']}.json"))
-    (work / "datasets.json").write_text(json.dumps({"datasets": datasets}))
+        fits.append((method, dataset, fit_file(dataset, method["method"])))
     targets = [*(f"data/datasets/{d}/runs" for d in readers.values()), *(f for *_, f in fits)]
-    launched(*_snakemake(snakefile, work), *targets, "--configfile", work / "datasets.json")
+    build(datasets, targets, snakefile, work)
 
     for method, dataset, path in fits:
-        jobs = _jobs(work / "data/datasets" / dataset, method["method"])
         found = verdict(storage.read_result(work / path), FIELDS[field])
-        yield _case(method, field) | _cost_of_jobs(work, dataset, jobs) | found
+        yield _case(method, field) | cost_of_fit(work, dataset, method["method"]) | found
     for name, dataset in readers.items():
-        yield _case(name, field) | _cost_of_jobs(work, dataset, ["read"])
+        yield _case(name, field) | cost_of_jobs(work, dataset, ["read"])
 
 
 def start_up(example: Path, snakefile: Path, work: Path, repeats: int = 3) -> Iterator[Row]:
@@ -101,7 +101,7 @@ def start_up(example: Path, snakefile: Path, work: Path, repeats: int = 3) -> It
         "python -c 'import pdesift'": (sys.executable, "-c", "import pdesift"),
         "pdesift --help": (PDESIFT, "--help"),
         "pdesift discover burgers.mat": (PDESIFT, "discover", work / "burgers.mat"),
-        "snakemake --dry-run": (*_snakemake(snakefile, work), "--dry-run"),
+        "snakemake --dry-run": (*snakemake_command(snakefile, work), "--dry-run"),
     }
     for name, command in commands.items():
         costs = [launched(*command)[1] for _ in range(repeats)]
@@ -117,28 +117,3 @@ def _case(case: Method | str, field: str) -> Row:
         return {"kind": "reader", "case": case, "field": field}
     name = case["method"] + (f" --vary {case['vary']}" if case["vary"] else "")
     return {"kind": "method", "case": name, "field": field}
-
-
-def _snakemake(snakefile: Path, work: Path) -> tuple[object, ...]:
-    return (sys.executable, "-m", "snakemake", "--cores=1", "-s", snakefile, f"--directory={work}")
-
-
-def _jobs(folder: Path, method: str) -> list[str]:
-    """The jobs that lead to a method's fit. Each is named after its output: module, then hash."""
-    cleaner, form, _ = METHODS[method]
-    (library,) = (
-        path for path in folder.glob(f"libraries/{form}-*.nc") if _cleaner_of(path) == cleaner
-    )
-    cleaning = [f"denoise/{path.name}" for path in folder.glob(f"denoised/{cleaner}-*")]
-    return ["read", *cleaning, f"build_library/{library.stem}", f"regress/{method}"]
-
-
-def _cleaner_of(library: Path) -> str:
-    settings = storage.recorded(storage.read(library), "settings")
-    return settings.get("denoise", {}).get("cleaner", "none")
-
-
-def _cost_of_jobs(work: Path, dataset: str, jobs: Sequence[str]) -> Row:
-    logs = ((work / "logs/datasets" / dataset / f"{job}.log").read_text() for job in jobs)
-    seconds, megabytes = zip(*(map(float, JOB_COST.findall(log)[-1]) for log in logs), strict=True)
-    return {"cpu_seconds": sum(seconds), "peak_mb": max(megabytes)}

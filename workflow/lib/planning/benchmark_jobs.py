@@ -11,6 +11,7 @@ def benchmark_tables(section: Section, *parts: str) -> dict[str, list[str]]:
     """The CSV files of each of these parts."""
     files = {
         "peers": ["peers"],
+        "samples": ["samples"],
         "start_up": ["start_up"],
         "large": [f"large/{case}" for case in LARGE_CASES],
         **{route: [f"{route}/{size}" for size in section["sizes"]] for route in ROUTES},

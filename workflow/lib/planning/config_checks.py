@@ -1,5 +1,7 @@
 """Refuse a faulty config before any job runs. The supplement checks its section on first use."""
 
+from pdesift.core.errors import InputError
+from pdesift.core.formulas import Formulas
 from pdesift.models.definition import load_model
 from workflow.lib.planning.dataset_jobs import DatasetJobs
 from workflow.lib.planning.experiment import SCENARIOS, Experiment
@@ -21,6 +23,7 @@ def check_config(config: Section) -> None:
     for kind, methods in config["methods"].items():
         check_methods(methods, "methods", kind)
     check_methods(config["breakdown"]["methods"], "breakdown", "methods")
+    _check_sampling(config["sampling"])
     _check_settings(Experiment(config))
     _check_datasets(DatasetJobs(config["datasets"]))
 
@@ -35,6 +38,20 @@ def _check_models(config: Section) -> None:
         for model in config[study]["models"]:
             with checking(study, "models"):
                 load_model(model)
+
+
+def _check_sampling(section: Section) -> None:
+    with checking("sampling"):
+        for model in (*section["sweep"]["models"], section["cases"]["model"]):
+            load_model(model)
+    for name in section["intervals"]["models"]:
+        with checking("sampling", "intervals", "equations", name):
+            model, question = load_model(name), section["intervals"]["equations"].get(name)
+            if question is None:
+                raise InputError("Give this model an `equation` and its `truth`.")
+            formulas = Formulas.parse(question["equation"], model.names, list(model.grid))
+            if unknown := set(question["truth"]) - set(map(str, formulas.parameters)):
+                raise InputError(f"{min(unknown)} is no parameter of the equation.")
 
 
 def _check_settings(experiment: Experiment) -> None:

@@ -9,10 +9,10 @@ import xarray as xr
 from pdesift.core.runs import names
 from pdesift.core.search import Search
 from pdesift.dynamics.simulation.corruption import corrupt
-from pdesift.dynamics.simulation.simulate import simulate
 from pdesift.models.definition import Model
 from pdesift.pipeline import Pipeline
 from workflow.lib.scoring import score
+from workflow.lib.studies.random_starts import runs_by_seed
 from workflow.lib.studies.trials import run_trial
 
 
@@ -40,11 +40,8 @@ def trials(
     model: Model, seeds: Sequence[int], damages: Mapping[str, Mapping[str, Any]]
 ) -> Iterator[dict[str, Any]]:
     """A row per seed and damage. The seed also draws the start, if the model's is random."""
-    source = model.solver or model.start
-    random = "seed" in (getattr(source, "__kwdefaults__", None) or {})
     (lhs,) = model.equations
-    for seed in seeds:
-        run = simulate(model, parameters={"seed": seed} if random else {})
+    for seed, run in runs_by_seed(model, seeds):
         for name, options in damages.items():
             damaged = damage(run, seed=seed, **options)
             result = run_trial(Pipeline("sift"), damaged, Search(lhs=lhs))

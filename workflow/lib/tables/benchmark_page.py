@@ -20,6 +20,7 @@ def page(parts: Mapping[str, pd.DataFrame]) -> str:
         "api": ("Through the API", scaling_table),
         "command_line": ("Through the command line", scaling_table),
         "workflow": ("Through the workflow", scaling_table),
+        "samples": ("Scattered samples", samples_table),
         "start_up": ("Start-up", start_up_table),
         "large": ("Large data", large_table),
     }
@@ -75,6 +76,16 @@ def scaling_table(rows: pd.DataFrame) -> str:
     return markdown_table([*header, "Growth", "Peak MB, largest", "Right, by size"], lines)
 
 
+def samples_table(rows: pd.DataFrame) -> str:
+    lines = [
+        [r.field, f"{r.samples:,}", f"`{r.call}`", r.route, *_numbers([r.cpu_seconds, r.peak_mb])]
+        + [_outcome(r), _error(r)]
+        for _, r in rows.iterrows()
+    ]
+    header = ["Field", "Samples", "Call", "Route", "CPU s", "Peak MB", "Right", "Error %"]
+    return markdown_table(header, lines)
+
+
 def start_up_table(rows: pd.DataFrame) -> str:
     lines = [
         [f"`{r.command}`", *_numbers([r.wall_seconds, r.cpu_seconds, r.peak_mb])]
@@ -95,7 +106,7 @@ def large_table(rows: pd.DataFrame) -> str:
 
 
 def _outcome(row: pd.Series) -> str:
-    return row.failure if pd.notna(row.failure) else "yes" if row.right_terms else "no"
+    return row.failure if pd.notna(row.get("failure")) else "yes" if row.right_terms else "no"
 
 
 def _error(row: pd.Series) -> str:

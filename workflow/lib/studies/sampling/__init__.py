@@ -1,0 +1,1 @@
+"""Few or scattered samples: how well `discover` and `fit` do on them."""
