@@ -260,3 +260,21 @@ def test_dims_that_contradict_the_data_are_refused():
         with pytest.raises(InputError, match="`dims`"):
             tidy(name, dims=wrong)
     assert dims(tidy("a.nc", dims="t,depth")) == ("t", "depth")
+
+
+@pytest.mark.parametrize("row", [0, 1, 500])
+def test_a_quoted_line_break_loses_no_row(tmp_path, row):
+    table = wave().to_dataframe().reset_index().assign(remark="fine")
+    table.loc[row, "remark"] = "lamp on,\nfan off"
+    table.rename(columns={"t": "t\n(s)"}).to_csv(tmp_path / "log.csv", index=False)
+    (run,) = open_runs(tmp_path / "log.csv")
+    np.testing.assert_allclose(run.u, wave().transpose("t", "x"), atol=1e-12)
+    assert run.t.units == "s"
+
+
+@pytest.mark.parametrize(("kind", "step", "units"), [(int, 180, "s"), (float, 3, "minutes")])
+def test_durations_as_older_xarray_wrote_them(tmp_path, kind, step, units):
+    times = ("t", 3 * np.arange(wave().t.size, dtype=kind), {"units": "minutes"})
+    wave().assign_coords(t=times).to_netcdf(tmp_path / "old.nc")
+    (run,) = open_runs(tmp_path / "old.nc")
+    assert (run.t[1], run.t.units) == (step, units)

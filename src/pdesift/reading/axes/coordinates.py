@@ -123,6 +123,8 @@ def as_floats(
         factor = seconds_in(unit)
         values = values.astype(float) * (factor or 1)
         attrs["units"] = "s" if factor else unit
+        if not dated and factor not in (None, 1):
+            notes.append(f"{name} holds durations in {unit}: it counts seconds.")
     if dated:
         measure = "seconds" if attrs["units"] == "s" else unit
         notes.append(f"{name} holds dates: it counts {measure} from the first.")

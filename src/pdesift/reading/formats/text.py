@@ -29,7 +29,7 @@ def read_text(path: Path, notes: list[str]) -> Table:
     if is_tecplot("\n".join(lines)):
         return read_tecplot(path, encoding)
     delimiter = _delimiter(lines)
-    head = [_split(line, delimiter) for line in lines]
+    head = _rows(lines, delimiter)
     settings = head[: labview.count_settings(head)]
     head[: len(settings)] = [[] for _ in settings]
     start = first_data_row(head)
@@ -56,7 +56,7 @@ def read_text(path: Path, notes: list[str]) -> Table:
             blank = [number for number, line in enumerate(file, start=1) if line.isspace()]
             file.seek(0)
             (last,) = deque(file, maxlen=1)
-        cells = _split(last, delimiter)
+        (cells,) = _rows([last], delimiter)
         if not last.endswith("\n") and 0 < len(cells) < width and not is_label(cells[0]):
             raise InputError(
                 f"{path.name} is truncated: it ends in the middle of line {body.index[-1]}. Copy "
@@ -91,6 +91,9 @@ def _delimiter(lines: list[str]) -> str:
     return str((dialect and dialect.delimiter) or ";")
 
 
-def _split(line: str, delimiter: str) -> Row:
-    line = line.expandtabs().strip() if delimiter == " " else line
-    return [c.strip() for c in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
+def _rows(lines: list[str], delimiter: str) -> list[Row]:
+    """As pandas counts them: a line break within quotes does not end a row."""
+    lines = [(line.expandtabs().strip() if delimiter == " " else line) for line in lines]
+    ended = (line.rstrip("\n") + "\n" for line in lines)
+    rows = csv.reader(ended, delimiter=delimiter, skipinitialspace=True)
+    return [[cell.replace("\n", " ").strip() for cell in row] for row in rows]
