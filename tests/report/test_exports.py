@@ -115,3 +115,15 @@ def test_any_name_stays_text(name):
     inner = LATEX.name(name).removeprefix(r"\mathrm{").removesuffix("}")
     plain = re.sub(r"\\backslash\{\}|\\sim\{\}|\\hat\{\\ \}|\\[#$%&_{} ]", "", inner)
     assert not set(plain) & set("\\{}$%&#_^~")
+
+
+def test_minor_terms_are_kept_apart_in_every_export(tmp_path):
+    result = planted(RUN, {"u_t": {"u_xxx": -0.001, "u_xx": 0.25}})
+    result.equations[0].minor = frozenset([Term.of(Variable("u", ("x",) * 3))])
+    assert result.to_latex() == (
+        r"u_{t} = 0.25\,u_{xx} \quad (\text{minor terms: } -0.001\,u_{xxx})"
+    )
+    assert "minor" in str(result) and len(result.to_sympy()[0].rhs.args) == 2
+    result.to_netcdf(tmp_path / "result.nc")
+    saved = storage.read(tmp_path / "result.nc").minor.sel(lhs="u_t")
+    assert saved.to_series().to_dict() == {"u_xxx": True, "u_xx": False}

@@ -14,8 +14,13 @@ from pdesift.report.summary import ATTEMPT
 
 def as_latex(result: Result) -> str:
     """One equation per line, for any maths environment that takes `\\\\` between lines."""
-    caveat = f" \\quad \\text{{({ATTEMPT.lower()})}}"
-    return " \\\\\n".join(LATEX.equation(e) + ("" if e.fits else caveat) for e in result.equations)
+    lines = []
+    for equation in result.equations:
+        minor = LATEX.right_side(equation, equation.minor)
+        remarks = [f"(\\text{{minor terms: }} {minor})"] * bool(equation.minor)
+        remarks += [f"\\text{{({ATTEMPT.lower()})}}"] * (not equation.fits)
+        lines.append(" \\quad ".join([LATEX.equation(equation), *remarks]))
+    return " \\\\\n".join(lines)
 
 
 def as_dataset(result: Result, record: Mapping[str, Any]) -> xr.Dataset:
@@ -38,11 +43,13 @@ def as_dataset(result: Result, record: Mapping[str, Any]) -> xr.Dataset:
                 table[row, terms.index(term)] = value
     axes = ("lhs", "term", "coordinate")
     units = np.array([[e.units.get(t, "") for t in terms] for e in result.equations], str)
+    minor = np.array([[t in e.minor for t in terms] for e in result.equations], bool)
     dataset = xr.Dataset(
         {
             "coefficient": (axes, coefficient if coefficient.imag.any() else coefficient.real),
             "stderr": (axes, stderr if stderr.imag.any() else stderr.real),
             "units": (axes[:2], units),
+            "minor": (axes[:2], minor),
             "fits": ("lhs", [bool(e.fits) for e in result.equations]),
         },
         {

@@ -4,7 +4,7 @@ import html
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -94,12 +94,16 @@ class Notation:
         )
 
     def equation(self, equation: Equation) -> str:
-        """Varying coefficients appear as c_1(x), c_2(x), ... in the order of the terms."""
-        right = self._joined(
+        """Without its minor terms."""
+        return f"{self.factor(equation.lhs)} = {self.right_side(equation, equation.major)}"
+
+    def right_side(self, equation: Equation, shown: Container[Term]) -> str:
+        """Varying coefficients appear as c_1(x), c_2(x), ... by their place among all terms."""
+        return self._joined(
             self._scaled(self.coefficient(value, index, equation.varies_along), term)
-            for index, (term, value) in enumerate(equation.major.items(), 1)
+            for index, (term, value) in enumerate(equation.coefficients.items(), 1)
+            if term in shown
         )
-        return f"{self.factor(equation.lhs)} = {right}"
 
     def _scaled(self, coefficient: str, term: Term) -> str:
         if any(power > 0 for _, power in term.powers):
