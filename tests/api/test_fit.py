@@ -155,6 +155,7 @@ def test_the_command_line_equals_the_api_and_its_result_opens_again(tmp_path, ca
     [
         ({"start": {"E": 1}}, "E is no parameter"),
         ({"bounds": {"D": (1, 0)}}, "no room"),
+        ({"start": [1]}, "dicts by name"),
         ({"bounds": {"D": 1}}, "two numbers"),
         ({"start": {"D": 2}, "bounds": {"D": (0, 1)}}, "within its bounds"),
         ({"estimator": "weak_form"}, "full grid"),
@@ -163,3 +164,62 @@ def test_the_command_line_equals_the_api_and_its_result_opens_again(tmp_path, ca
 def test_bad_options_are_refused(options, cause):
     with pytest.raises(pdesift.InputError, match=cause):
         pdesift.fit(off_grid(HEAT), "u_t = D*u_xx", **options)
+
+
+@pytest.mark.parametrize(
+    ("equation", "cause"), [("u_t = D*uxx", "written u_xx"), ("u_t = 1j*D*u_xx", "real terms")]
+)
+def test_bad_equations_are_refused(equation, cause):
+    with pytest.raises(pdesift.InputError, match=cause):
+        pdesift.fit(off_grid(HEAT), equation)
+
+
+@EITHER
+@pytest.mark.parametrize("start", [{"K": -1, "D": 100}, {"K": 0}, {"K": 1e200, "r": 1e-9}])
+def test_a_poor_start_does_not_get_the_equation_blamed(sampled, start):
+    result = pdesift.fit(sampled(gompertz), "u_t = D*(u_xx - u_x**2/u) - r*u*log(u/K)", start=start)
+    assert result.status == "found"
+    assert_close(result, D=0.3, r=0.5, K=2)
+
+
+def test_a_start_chooses_between_equal_fits():
+    assert_close(pdesift.fit(on_grid(HEAT), "u_t = s**2*u_xx", start={"s": -1}), s=-(0.3**0.5))
+
+
+def test_a_power_of_a_grid_that_noise_takes_below_zero():
+    """u_t = -u**1.5 at each place."""
+    data = on_grid(lambda t, x: (t / 2 + np.cosh(x / 2)) ** -2.0)[::4, ::4]
+    assert data.min() < 0
+    assert_close(pdesift.fit(data, "u_t = -k*u**m"), k=1, m=1.5)
+
+
+def test_a_parameter_named_as_an_unused_variable_is_pointed_out():
+    result = pdesift.fit(on_grid(HEAT).to_dataset().assign(D=7.0), "u_t = D*u_xx")
+    assert any("D was fitted as a parameter" in note for note in result.notes)
+
+
+def test_a_source_that_is_known_only_at_the_samples():
+    def source(t, x):
+        return np.sin(x) * (0.3 * np.cos(2 * t) - 2 * np.sin(2 * t))
+
+    fields = {"u": lambda t, x: HEAT(t, x) + np.sin(x) * np.cos(2 * t), "f": source}
+    result = pdesift.fit(scattered(fields, 300), "u_t = D*u_xx + a*f")
+    assert result.status == "found"
+    assert_close(result, D=0.3, a=1)
+
+
+@pytest.mark.parametrize("kind", ["counts", "relative"])
+def test_noise_that_grows_with_a_field_that_is_mostly_zero(kind):
+    def drop(t, x):
+        return 100 * np.exp(-(x**2) / (0.4 * (t + 0.35))) / np.sqrt(t + 0.35)
+
+    exact, rng = (
+        field(drop, np.linspace(0, 2, 6), np.linspace(-12, 12, 120)),
+        np.random.default_rng(0),
+    )
+    values = rng.poisson(exact) if kind == "counts" else exact * rng.normal(1, 0.05, exact.shape)
+    result = pdesift.fit(exact.copy(data=values), "u_t = D*u_xx")
+    assert result.status == "found" and result.repaired_share["u"] < 0.01
+    assert_close(result, D=0.1)
+    assert any("grow with its level" in note for note in result.notes)
+    assert pdesift.fit(exact.copy(data=values), "u_t = -k*u").status != "found"

@@ -9,6 +9,7 @@ import pdesift
 from pdesift.api.inputs import open_runs
 from pdesift.core import storage
 from pdesift.core.search import Search
+from pdesift.sift.joint_fit.discovering import _are_minor
 from pdesift.stages import build_library, denoise, library_from_dataset, regress
 
 DRIFT = modes(lambda k: -1j * k - 0.2 * k**2)
@@ -140,3 +141,13 @@ def test_what_needs_a_grid_says_so(options, cause):
 def test_three_by_three_is_too_few():
     with pytest.raises(pdesift.InputError, match="too small for any answer"):
         pdesift.discover(field(burgers)[::40, ::70])
+
+
+def test_terms_that_stand_in_for_each_other_are_not_both_minor():
+    covariance = np.array([[1, 0, 0], [0, 1, -0.9999], [0, -0.9999, 1]])
+    assert not _are_minor(np.array([500, 3, 3]), covariance, least=100).any()
+    assert _are_minor(np.array([500, 3, 3]), np.eye(3), least=100).tolist() == [False, True, True]
+
+
+def test_even_noise_is_not_taken_to_grow(with_outliers):
+    assert "u_growing_noise" not in denoise(open_runs(with_outliers)[0], "repair")

@@ -4,17 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, Unpack
 
 from pdesift.api.discovery import Discovery
-from pdesift.api.inputs import Source, open_runs
+from pdesift.api.inputs import Source, opened
 from pdesift.core.errors import InputError
 from pdesift.core.formulas import Bounds, Formulas
 from pdesift.core.runs import dims, names
 from pdesift.reading.options import ReadOptions
+from pdesift.reading.to_runs import tidy_runs
 from pdesift.report.units import parameter_units
-from pdesift.sift.parameters.estimation import fit_parameters
-from pdesift.sift.sampling import needs_joint_fit
+from pdesift.sift.parameters.estimation import ESTIMATORS, fit_parameters
 from pdesift.stages import denoise
-
-ESTIMATORS = (None, "weak_form", "joint_fit")
 
 
 def fit(
@@ -40,13 +38,18 @@ def fit(
 
     The values are in `result.parameters`. Raises `InputError` for data or options that it refuses.
     """
-    if estimator not in ESTIMATORS:
+    if estimator not in (None, *ESTIMATORS):
         raise InputError(f"Unknown `estimator` {estimator!r}: choose weak_form or joint_fit.")
-    runs = open_runs(data, **reading)
+    datasets = opened(data, reading)
+    runs = tidy_runs(datasets, reading)
     formulas = Formulas.parse(equation, names(runs[0]), dims(runs[0]), start, bounds)
     cleaned = [denoise(run, "repair") for run in runs]
-    jointly = estimator == "joint_fit" if estimator else any(map(needs_joint_fit, cleaned))
-    result = fit_parameters(cleaned, formulas, jointly)
+    result = fit_parameters(cleaned, formulas, estimator)
+    result.notes += [
+        f"{name} was fitted as a parameter: the data's variable of that name is not used."
+        for name in result.parameters
+        if name in datasets[0].variables
+    ]
     for name, units in parameter_units(formulas, runs[0]).items():
         result.parameters[name].units = units
     discovery = Discovery.of(result, runs, cleaned)

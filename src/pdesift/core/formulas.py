@@ -105,6 +105,8 @@ def _limits(
 ) -> np.ndarray:
     """The rows start, lower and upper."""
     start, bounds = start or {}, bounds or {}
+    if not (isinstance(start, Mapping) and isinstance(bounds, Mapping)):
+        raise InputError(f"Give `start` and `bounds` as dicts by name: {', '.join(names)}.")
     if unknown := [name for name in (*start, *bounds) if name not in names]:
         raise InputError(f"{unknown[0]} is no parameter: they are {', '.join(names)}.")
     columns = []

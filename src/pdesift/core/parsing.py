@@ -191,6 +191,11 @@ class Parser:
         alike = get_close_matches(stem.lower(), [f.lower() for f in self.fields], 1, 0.75)
         if alike and len(stem) > 2 and stem not in self.fields:
             self.fail(f"{stem} is no field, but looks like a misspelt one")
+        bare = re.fullmatch(
+            rf"({_any_of(list(self.fields))})((?:{_any_of(list(self.dims))}){{2,}})", name
+        )
+        if bare:
+            self.fail(f"{name} looks like a derivative, which is written {bare[1]}_{bare[2]}")
         if stem in self.fields and re.fullmatch("[txyz]+", suffix):
             self.fail(f"{name} is a derivative along an axis that the data lacks")
         if self.kind == "term":

@@ -52,11 +52,13 @@ def refine(solution: Solution, dispersion: float) -> Solution:
 
 def _reweighted(fit: RunFit) -> Problem:
     problem, spline = fit.problem, fit.problem.spline
-    inliers = spline.observations.find_inliers(
-        fit.misfits, fit.covariance, problem.variances, problem.inliers, problem.plausible
-    )
+    inliers = spline.observations.predictions(
+        fit.misfits, fit.covariance, problem.variances, problem.inliers
+    ).inliers(problem.plausible)
     offset, weights = fit.vector - spline.centre, problem.face_weights
-    roughness = float(np.vdot(offset, spline.interior @ offset[:, None]))
+    roughness = float(
+        (spline.weights * problem.is_sought).ravel() @ spline.interior.energies(offset)
+    )
     least = max(sum(smoothing.freedom for smoothing in spline.smoothings), 10)
     # What the samples tell of each penalty's part, beyond what the equation does.
     told = np.subtract(*map(spline.faces.sampled_traces, (fit.prior_factor, fit.factor)))

@@ -22,9 +22,13 @@ def describe(solution: Solution, run: xr.Dataset) -> Result:
             count += int(own.sum())
         kept = np.concatenate(values)
         result.noise_level[name] = float(np.concatenate(squares).mean() ** 0.5 / (kept.std() or 1))
+        if any(p.samples.known[index] > p.samples.stated[index] for p in problems):
+            result.notes.append(
+                f"The noise of {name} seems to grow with its level, so high values count less."
+            )
         result.repaired_share[name] = 1 - len(kept) / count
     result.diagnostics = {
-        "converged": solution.converged,
+        "converged": solution.has_converged(),
         "samples": sum(len(problem.samples) for problem in problems),
         "cells": [[axis.cells for axis in problem.mesh.axes] for problem in problems],
     }

@@ -1,8 +1,10 @@
 """From samples and candidate terms to a judged result, by the joint fit."""
 
+from itertools import compress
+
 import numpy as np
 
-from pdesift.core.result import Equation, Result
+from pdesift.core.result import ByTerm, Equation, Result
 from pdesift.core.terms import Term, variables_of
 from pdesift.sift.joint import JointLibrary
 from pdesift.sift.joint_fit.contest import MISFIT_WEIGHT, Contender
@@ -65,17 +67,27 @@ def _equation(
     own = range(search.offsets[index], search.offsets[index + 1])
     indices = search.indices(contender.key)
     expansions = [search.fluxes[i].expansion if i in own else {} for i in indices]
-    equation, gains = Equation(plan.lhs), {}
-    for term in dict.fromkeys(term for expansion in expansions for term in expansion):
-        shares = np.array([expansion.get(term, 0.0) for expansion in expansions])
-        value, variance = float(shares @ solution.values), shares @ solution.covariance @ shares
-        equation.coefficients[term] = value
-        equation.stderr[term] = float(variance * short.dispersion) ** 0.5
-        gains[term] = value**2 / variance
+    terms = list(dict.fromkeys(term for expansion in expansions for term in expansion))
+    shares = np.array([[expansion.get(term, 0.0) for expansion in expansions] for term in terms])
+    values, covariance = shares @ solution.values, shares @ solution.covariance @ shares.T
+    errors = np.sqrt(covariance.diagonal() * short.dispersion)
     forced = {term for position in plan.forced for term in plan.fluxes[position].expansion}
-    least = min(MINOR**2 * short.gain, max(gains.values()))
-    equation.minor = frozenset(term for term, gain in gains.items() if gain < least) - forced
-    return equation
+    minor = _are_minor(values, covariance, MINOR**2 * short.gain)
+    return Equation(
+        plan.lhs,
+        ByTerm(zip(terms, values.tolist(), strict=True)),
+        ByTerm(zip(terms, errors.tolist(), strict=True)),
+        minor=frozenset(compress(terms, minor)) - forced,
+    )
+
+
+def _are_minor(values: np.ndarray, covariance: np.ndarray, least: float) -> np.ndarray:
+    """Terms that stand in for each other each gain little, so they must also do so together."""
+    errors = np.sqrt(covariance.diagonal())
+    scores, correlations = values / errors, covariance / errors / errors[:, None]
+    minor = scores**2 < min(least, np.max(scores**2))
+    together = scores[minor] @ np.linalg.pinv(correlations[minor][:, minor]) @ scores[minor]
+    return minor & (together < least * minor.sum())
 
 
 def _rivals(search: TermSearch, index: int, short: Shortfall) -> list[Equation]:

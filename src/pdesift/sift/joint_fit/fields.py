@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from pdesift.core.calculus import derivative_by
+from pdesift.core.errors import InputError
 from pdesift.core.terms import Sum, Variable, evaluate_sum, variables_of
 from pdesift.numerics.arrays import along, sample_inside
 from pdesift.sift.joint_fit.problem import Problem
@@ -38,7 +39,9 @@ class Fields:
 
     def evaluate(self, terms: Sum) -> np.ndarray:
         """A spline may dip below zero where the field does not; a logarithm counts as 0 there."""
-        values = np.asarray(evaluate_sum(terms, self.variable), float)
+        values = np.asarray(evaluate_sum(terms, self.variable))
+        if np.iscomplexobj(values):
+            raise InputError("The joint fit takes real terms only: leave out the imaginary unit.")
         if np.isnan(values).any() and len(terms) > 1:
             return np.asarray(sum(self.evaluate({term: c}) for term, c in terms.items()))
         return np.where(np.isnan(values), 0, values)

@@ -46,7 +46,6 @@ class Solution:
         pairs = zip(problems, vectors, strict=True)
         self.fits = [RunFit(problem, system.equations, vector, named) for problem, vector in pairs]
         self.cost = float(np.nan_to_num(sum(fit.cost for fit in self.fits), nan=np.inf))
-        self.converged = False
 
     @cached_property
     def columns(self) -> list[list[np.ndarray]]:
@@ -104,6 +103,9 @@ class Solution:
         """The cost after a full step, if the equations were linear."""
         return float(np.sum((self.linearised[0] @ self.step) ** 2))
 
+    def has_converged(self, tolerance: float = TOLERANCE) -> bool:
+        return self.cost - self.promise < tolerance + 1e-4 * self.cost
+
     def advanced(self, length: float) -> "Solution":
         """After part of a step, and a correction for the curvature of the equations."""
         step, values = length * self.step, self.values + length * self.step[:-1]
@@ -138,10 +140,7 @@ def minimise(
     """Stop when a step promises less than `tolerance`, or not even a cost under `hopeless`."""
     current = start
     for _ in range(steps):
-        if current.cost - current.promise < tolerance + 1e-4 * current.cost:
-            current.converged = True
-            break
-        if current.promise > hopeless:
+        if current.has_converged(tolerance) or current.promise > hopeless:
             break
         trials = (current.advanced(length) for length in STEP_LENGTHS)
         better = next((trial for trial in trials if trial.cost < current.cost), None)

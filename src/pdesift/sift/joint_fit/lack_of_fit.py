@@ -94,7 +94,7 @@ def _excess(fit: RunFit) -> np.ndarray:
     """Per field, in chi-square: by how much the fit leaves more than the smoother does."""
     problem, smoothings = fit.problem, fit.problem.spline.smoothings
     noise, freedom = np.array([(s.variance, s.freedom) for s in smoothings]).T
-    counts = problem.samples.total(problem.inliers)
+    counts, freedom = problem.samples.telling * [problem.samples.total(problem.inliers), freedom]
     scatter = np.sqrt(2 * (freedom + 10) * counts / np.maximum(counts - freedom, 1))
     allowed = STANDARD_ERRORS * scatter + SMOOTHER_BIAS * freedom
     return np.maximum(counts * (1 - noise / problem.variances) - allowed, 0)
@@ -104,5 +104,4 @@ def _excess_over_stated(fit: RunFit) -> np.ndarray:
     problem = fit.problem
     counts = problem.samples.total(problem.inliers)
     allowed = (1 + STATED_TOLERANCE) ** 2 + STANDARD_ERRORS * np.sqrt(2 / counts)
-    allowed = np.maximum(allowed, problem.samples.least_variances)
     return problem.samples.stated * counts * np.maximum(1 - allowed / problem.variances, 0)

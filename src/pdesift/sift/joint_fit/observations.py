@@ -1,23 +1,17 @@
-"""How the samples see a spline field, and which of them are outliers."""
+"""How the samples see a spline field."""
 
 from collections.abc import Iterator
 from math import prod
 
 import numpy as np
-from scipy import sparse, special
+from scipy import sparse
 from scipy.linalg import blas
 
-from pdesift.numerics.arrays import NORMAL_MEDIAN
 from pdesift.numerics.block_tridiagonal import BandMatrix
 from pdesift.sift.joint_fit.mesh import Mesh
+from pdesift.sift.joint_fit.predictions import Predictions
 from pdesift.sift.joint_fit.samples import Samples
 
-# The expected share of good samples among those that are rejected (Benjamini and Hochberg 1995).
-FALSE_DISCOVERY_RATE = 0.03
-# In standard deviations. A wrong equation must not be able to call its own misses outliers.
-FAR_OUT = 6.0
-# Where a field is most active, its predictions may have this many times their nominal variance.
-LOCAL_ACTIVITY = 9.0
 # Leverage is worked out for this many samples, those with the largest residuals. Among more
 # samples it is too small to matter.
 EXAMINED = 2000
@@ -73,42 +67,22 @@ class Observations:
     ) -> np.ndarray:
         """Each field's noise, after a fit with so many degrees of freedom."""
         counts = self.samples.total(inliers)
-        spare = np.maximum(counts - freedom, 0.05 * counts)
+        spare = np.maximum(counts - freedom, 0.05 * counts) * self.samples.telling
         squares = self.samples.total(inliers * residuals**2)
         return np.maximum(squares / spare, self.samples.least_variances)
 
-    def find_inliers(
-        self,
-        residuals: np.ndarray,
-        covariance: BandMatrix,
-        variances: np.ndarray,
-        used: np.ndarray,
-        plausible: np.ndarray | bool = False,
-    ) -> np.ndarray:
-        """Which samples agree with what the others predict, after a fit to those `used`.
-
-        Those that are `plausible` on other grounds are rejected only if they are far out.
-        """
-        field = self.samples.field
-        residuals = np.abs(residuals) / np.sqrt(variances[field])
+    def predictions(
+        self, residuals: np.ndarray, covariance: BandMatrix, variances: np.ndarray, used: np.ndarray
+    ) -> Predictions:
+        """Each sample's prediction from the others, after a fit to those `used`."""
+        variances = variances[self.samples.field]
         leverage = np.zeros(len(residuals))
-        for start, chosen, rows in self._dense_rows(np.argsort(-residuals)[:EXAMINED]):
+        largest = np.argsort(-(residuals**2) / variances)[:EXAMINED]
+        for start, chosen, rows in self._dense_rows(largest):
             spread = blas.dsymm(1.0, covariance.square(start, self._window), rows.T, lower=1)
-            leverage[chosen] = np.vecdot(spread.T, rows) / variances[field[chosen]]
-        # The error of each sample's prediction from the others, and that prediction's variance.
+            leverage[chosen] = np.vecdot(spread.T, rows) / variances[chosen]
         kept = np.where(used, 1 - leverage, 1).clip(1e-6)
-        misses, uncertainty = residuals / kept, leverage / kept
-        scores = misses / np.sqrt(1 + uncertainty)
-        least = np.sqrt(self.samples.least_variances / variances)
-        for index in range(len(variances)):
-            own = field == index
-            scale = max(np.median(scores[own & used]) / NORMAL_MEDIAN, least[index])
-            scores[own] = (misses / np.sqrt(1 + LOCAL_ACTIVITY * uncertainty))[own] / scale
-        chances = 2 * special.ndtr(-scores)
-        ordered = np.sort(chances)
-        limits = FALSE_DISCOVERY_RATE * np.arange(1, len(ordered) + 1) / len(ordered)
-        rejected = chances <= ordered[ordered <= limits].max(initial=-1)
-        return ~rejected | (plausible & (scores < FAR_OUT))
+        return Predictions(self.samples, used, residuals / kept, leverage / kept)
 
     def _dense_rows(self, chosen: np.ndarray) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
         """Groups of samples in one cell of the outer axis: their first column, indices and rows."""

@@ -38,8 +38,7 @@ class SplineModel:
         self.samples, self.smoothings, self.mesh = samples, smoothings, mesh
         self.observations = Observations(samples, mesh)
         self.weights = np.array([smoothing.weights for smoothing in smoothings])
-        self.interior = Penalties.of_interior(mesh).weighted(self.weights)
-        self.faces = Penalties.of_faces(mesh)
+        self.interior, self.faces = Penalties.of_interior(mesh), Penalties.of_faces(mesh)
         centres = samples.centres.reshape(-1, *[1] * len(mesh.axes))
         self.centre = mesh.flatten(np.broadcast_to(centres, mesh.shape))
 
@@ -87,9 +86,17 @@ class Problem:
         return precisions * scales ** (2 * np.array(orders)) * tightest**self.coupling
 
     @cached_property
+    def is_sought(self) -> np.ndarray:
+        """Per field, as a column."""
+        return np.isin(range(len(self.variances)), self.sought)[:, None]
+
+    @cached_property
     def penalty(self) -> BandMatrix:
-        faces = self.spline.faces.weighted(self.face_weights)
-        return self.spline.interior * self.interior_weight + faces
+        """A given input has no equation: only the smoother's penalty holds it between samples."""
+        interior = self.spline.weights * np.where(self.is_sought, self.interior_weight, 1)
+        return self.spline.interior.weighted(interior) + self.spline.faces.weighted(
+            self.face_weights
+        )
 
     @property
     def rounding(self) -> float:
@@ -121,7 +128,7 @@ def set_up(
     variances = np.array([smoothing.variance for smoothing in smoothings])
 
     observations = spline.observations
-    matrix = observations.curvature(inliers, variances) + spline.interior
+    matrix = observations.curvature(inliers, variances) + spline.interior.weighted(spline.weights)
     pull = observations.residuals(spline.centre) * inliers / variances[samples.field]
     vector = spline.centre + matrix.cholesky().solve((observations.matrix.T @ pull)[:, None])[:, 0]
 

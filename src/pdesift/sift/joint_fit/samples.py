@@ -36,9 +36,14 @@ class Samples:
     points: np.ndarray  # (axis, sample)
     field: np.ndarray  # an index into `fields`
     values: np.ndarray
-    # The stated standard deviations, or ones; and for each field, whether it has stated ones.
+    # The standard deviations that the user states or that the repair has learnt, or else ones.
     errors: np.ndarray
+    # For each field: whether its errors are stated, and whether they are stated or learnt.
     stated: np.ndarray
+    known: np.ndarray
+    # Learnt errors overstate the noise where the field is quiet. Only this share of each field's
+    # samples then counts as a test of the fit.
+    telling: np.ndarray
     # The flat index of each value in its variable of the run.
     cells: np.ndarray
 
@@ -48,7 +53,7 @@ class Samples:
         parts = []
         for index, name in enumerate(fields):
             variable = run.variables.get(f"{name}_measured", run.variables[name])
-            error = run.variables.get(f"{name}_error")
+            error = run.variables.get(f"{name}_error", run.variables.get(f"{name}_growing_noise"))
             errors = np.ones(variable.shape) if error is None else error.values
             cells = np.flatnonzero(np.isfinite(variable.values) & np.isfinite(errors))
             _check(name, variable, len(cells), len(dims(run)) - 1)
@@ -57,11 +62,12 @@ class Samples:
             at = [axis.values[places[variable.dims.index(axis.dims[0])]] for axis in axes]
             if not np.ptp(at, axis=1).all():
                 raise InputError(f"{name} is measured at one time or place only: leave it out.")
-            field = np.full(len(cells), index)
-            parts.append((at, field, variable.values[places], errors[places], cells))
-        points, field, values, errors, cells = (np.hstack(p) for p in zip(*parts, strict=True))
-        stated = np.array([f"{name}_error" in run for name in fields])
-        return Samples(dims(run), tuple(fields), points, field, values, errors, stated, cells)
+            field, values = np.full(len(cells), index), variable.values[places]
+            least = 0 if error is None else LEAST_NOISE * _spread(values)
+            telling = 1.0 if error is None else error.attrs.get("telling_share", 1.0)
+            flags = (f"{name}_error" in run, error is not None, telling)
+            parts.append((at, field, values, errors[places].clip(least), *flags, cells))
+        return Samples(dims(run), tuple(fields), *(np.hstack(p) for p in zip(*parts, strict=True)))
 
     def __len__(self) -> int:
         return len(self.values)
@@ -76,17 +82,17 @@ class Samples:
 
     @cached_property
     def spreads(self) -> np.ndarray:
-        """Each field's standard deviation, cut so that gross outliers do not set it."""
-        fields = (self.values[self.field == index] for index in range(len(self.fields)))
-        return np.array(
-            [v.clip(*np.quantile(v, [0.05, 0.95])).std() or v.std() or 1 for v in fields]
-        )
+        return np.array([_spread(self.values[self.field == i]) for i in range(len(self.fields))])
 
     @cached_property
     def least_variances(self) -> np.ndarray:
-        """The noise is never taken to be less than the user states."""
-        precisions = self.total(self.errors**-2.0) / self.total(np.ones(len(self)))
-        return np.maximum((LEAST_NOISE * self.spreads) ** 2 * precisions, self.stated)
+        """The noise is never taken to be less than its known size."""
+        return np.where(self.known, 1, (LEAST_NOISE * self.spreads) ** 2)
+
+
+def _spread(values: np.ndarray) -> float:
+    """The standard deviation, cut so that gross outliers do not set it."""
+    return float(values.clip(*np.quantile(values, [0.05, 0.95])).std() or values.std() or 1)
 
 
 def _check(name: str, variable: xr.Variable, count: int, space: int) -> None:

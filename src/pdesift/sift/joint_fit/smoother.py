@@ -13,6 +13,7 @@ from scipy.linalg import eigvalsh
 from pdesift.core.progress import track
 from pdesift.sift.joint_fit.meshing import FIRST_SHARE, make_mesh
 from pdesift.sift.joint_fit.observations import Observations
+from pdesift.sift.joint_fit.predictions import Predictions
 from pdesift.sift.joint_fit.prior import PENALTY_ORDER, Penalties, weight_steps
 from pdesift.sift.joint_fit.samples import Samples, Smoothing
 
@@ -32,6 +33,7 @@ class Smoothed:
     smoothing: Smoothing
     fitted: np.ndarray
     inliers: np.ndarray
+    predictions: Predictions | None = None
 
 
 def smooth(samples: Samples) -> Smoothed:
@@ -67,7 +69,7 @@ def _first_guess(samples: Samples, cells: Sequence[int] | np.ndarray) -> Smoothe
     """A flexible spline in little noise, as the iteration can come to rest at a too smooth one."""
     spread = samples.spreads[0]
     stiffness = [(count + 2.0) ** (-2 * PENALTY_ORDER[i > 0]) for i, count in enumerate(cells)]
-    variance = 0.02 * spread**2 * np.mean(samples.errors**-2.0)
+    variance = 0.02 * spread**2 / np.mean(samples.errors**2)
     weights = 10 / spread**2 * np.array([1, *stiffness])
     smoothing = Smoothing(weights, float(variance), 0.0, np.array(cells))
     return Smoothed(smoothing, samples.values, np.ones(len(samples), bool))
@@ -93,7 +95,8 @@ def _fit(observations: Observations, start: Smoothed) -> Smoothed:
         freedom = (shares / shares.sum(axis=0)).sum(axis=1) - weights * penalties.traces(covariance)
         steps = weight_steps(freedom, weights * penalties.energies(change))
         residuals = observations.residuals(centre + change)
-        inliers = observations.find_inliers(residuals, covariance, variances, inliers)
+        predictions = observations.predictions(residuals, covariance, variances, inliers)
+        inliers = predictions.inliers()
         (variance,) = observations.variances(residuals, inliers, freedom.sum())
         weights = weights * steps
         if np.abs(np.log([*steps[1:] ** 0.5, variance / variances[0]])).max() < SETTLED / 2:
@@ -103,4 +106,9 @@ def _fit(observations: Observations, start: Smoothed) -> Smoothed:
         np.sum(weights[0] + w * s < precision) for w, s in zip(weights[1:], spectra, strict=True)
     ]
     smoothing = Smoothing(weights, float(variance), float(freedom.sum()), np.array(modes, float))
-    return Smoothed(smoothing, samples.values - residuals * samples.errors, inliers)
+    return Smoothed(
+        smoothing,
+        samples.values - residuals * samples.errors,
+        inliers,
+        predictions,
+    )

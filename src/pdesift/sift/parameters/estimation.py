@@ -1,19 +1,29 @@
 """From cleaned runs and given equations to a result with their parameters."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import xarray as xr
 
 from pdesift.core.algebra import substitute
 from pdesift.core.calculus import derivative_by
+from pdesift.core.errors import InputError
 from pdesift.core.formulas import Formulas
 from pdesift.core.result import Equation, Parameter, Result
 from pdesift.core.terms import Sum, Term, Variable, evaluate_sum
 from pdesift.sift.parameters import by_joint_fit, by_weak_form
 from pdesift.sift.parameters.outcome import UNBOUNDED, Outcome
+from pdesift.sift.parameters.starts import BETTER
+from pdesift.sift.sampling import needs_joint_fit
 from pdesift.sift.verdict.status import status_of
 
+Estimate = Callable[[Sequence[xr.Dataset], Formulas], Outcome]
+ESTIMATORS: dict[str, Estimate] = {
+    "weak_form": by_weak_form.estimate,
+    "joint_fit": by_joint_fit.estimate,
+}
 # A parameter is undetermined if its standard error is over this share of both its value and its
 # natural size. So one that is known to be near zero counts as determined.
 VAGUE = 0.5
@@ -21,10 +31,11 @@ VAGUE = 0.5
 INNER_DIGITS = 6
 
 
-def fit_parameters(runs: Sequence[xr.Dataset], formulas: Formulas, jointly: bool) -> Result:
-    # Trial values overflow, and are then given up.
-    with np.errstate(all="ignore"):
-        outcome = (by_joint_fit if jointly else by_weak_form).estimate(runs, formulas)
+# Trial values overflow, and so does the variance of a parameter that nothing holds.
+@np.errstate(all="ignore")
+def fit_parameters(runs: Sequence[xr.Dataset], formulas: Formulas, estimator: str | None) -> Result:
+    """Without an `estimator`, the sampling decides."""
+    outcome = _by_any_estimator(runs, formulas, estimator)
     result = outcome.result
     result.method, result.parameters = "sift", _parameters(formulas, outcome)
     vague = [name for name, parameter in result.parameters.items() if not parameter.determined]
@@ -38,7 +49,7 @@ def fit_parameters(runs: Sequence[xr.Dataset], formulas: Formulas, jointly: bool
         )
         result.equations.append(equation)
         if equation.status == "no_equation":
-            result.notes.append(f"At no values does the equation for {lhs} explain the data.")
+            result.notes.append(f"No values were found at which the equation for {lhs} fits.")
         elif equation.status == "approximate":
             result.notes.append(
                 f"The equation for {lhs} misses the data by more than its noise. The standard "
@@ -63,9 +74,51 @@ def fit_parameters(runs: Sequence[xr.Dataset], formulas: Formulas, jointly: bool
     return result
 
 
+def _by_any_estimator(
+    runs: Sequence[xr.Dataset], formulas: Formulas, estimator: str | None
+) -> Outcome:
+    if estimator or any(map(needs_joint_fit, runs)):
+        return _from_any_start(ESTIMATORS[estimator or "joint_fit"], runs, formulas)
+    try:
+        return _from_any_start(by_weak_form.estimate, runs, formulas)
+    except InputError:
+        # Noise takes a field below zero, where the weak form has no logarithm or root of it.
+        with suppress(InputError):
+            return _from_any_start(by_joint_fit.estimate, runs, formulas)
+        raise
+
+
+def _from_any_start(estimate: Estimate, runs: Sequence[xr.Dataset], formulas: Formulas) -> Outcome:
+    """A poor start must not get the equation blamed, so the automatic one is tried after it."""
+    if np.isnan(formulas.start).all():
+        return estimate(runs, formulas)
+    given = None
+    with suppress(InputError):
+        given = estimate(runs, formulas)
+        if given.fits_to_the_noise.all() and given.result.diagnostics["converged"]:
+            return given
+    try:
+        own = estimate(runs, replace(formulas, start=formulas.start * np.nan))
+    except InputError:
+        if given is None:
+            raise
+        return given
+    if given is not None and _shortfall(own) >= _shortfall(given, BETTER):
+        return given
+    own.result.notes.append("The given `start` led to a worse fit, so it was not used.")
+    return own
+
+
+def _shortfall(outcome: Outcome, allowance: float = 1.0) -> tuple[float, ...]:
+    failures = (
+        np.sum(~passed) for passed in (outcome.explains_the_data, outcome.fits_to_the_noise)
+    )
+    return (*failures, allowance * np.sum(1 - outcome.explained))
+
+
 def _parameters(formulas: Formulas, outcome: Outcome) -> dict[str, Parameter]:
     errors = np.sqrt(np.abs(outcome.covariance.diagonal())) + 1e-300
-    correlations = (outcome.covariance / errors / errors[:, None]).clip(-1, 1)
+    correlations = np.nan_to_num(outcome.covariance / errors / errors[:, None]).clip(-1, 1)
     sizes = np.maximum(np.abs(outcome.values), outcome.scales)
     names = [parameter.name for parameter in formulas.parameters]
     return {
