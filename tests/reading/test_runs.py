@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import xarray as xr
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support.saving import arrays, assert_same, save_hdf5, wave
 
@@ -52,6 +52,7 @@ def test_any_order_and_dropped_frames_give_one_run(order, dropped, transposed):
     st.integers(40, 300),
     st.sampled_from(["%.2f", "%.4f", "%.5g", "float32"]),
 )
+@example(1.4, 0.995, 40, "%.2f")
 def test_rounded_coordinates_regain_their_step(origin, step, count, style):
     x = origin + step * np.arange(count)
     rounded = x.astype("f4") if style == "float32" else np.char.mod(style, x).astype(float)

@@ -50,7 +50,9 @@ def _fit(
     tolerance = np.maximum(tolerance, NEGLIGIBLE * rough_step)
     offsets = points - points[0]
     step, origin = np.polyfit(indices, offsets, 1, w=tolerance.min() / tolerance)
-    misfit = np.ptp((offsets - origin - step * indices) / tolerance)
+    # Rounding errors that drift tilt the least-squares line, so lines beside it are tried too.
+    residuals, tilt = offsets - origin - step * indices, tolerance.min() * indices / indices[-1]
+    misfit = min(np.ptp((residuals + k * tilt) / tolerance) for k in (0, -0.6, -0.3, 0.3, 0.6))
     return float(misfit), (float(points[0] + origin), float(step))
 
 
