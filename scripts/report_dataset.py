@@ -12,7 +12,7 @@ with job(snakemake):
     runs, cleaned = read_runs(snakemake.input.runs), read_runs(snakemake.input.cleaned)
     result, analysis = read_result(snakemake.input.result), snakemake.params.analysis
     pipeline = Pipeline(result.method, analysis["settings"])
-    pipeline.follow_up(result, cleaned, Search(**analysis["search"]))
+    result = pipeline.follow_up(result, cleaned, Search(**analysis["search"]))
     found = Discovery.of(result, runs, cleaned)
     found.report(snakemake.output.page)
     found.to_json(snakemake.output.result)

@@ -7,10 +7,12 @@ from typing import Any
 import xarray as xr
 
 from pdesift.core.errors import InputError
-from pdesift.core.result import Equation, Result
+from pdesift.core.result import STATUSES, Equation, Result
 from pdesift.core.search import Search
 from pdesift.core.terms import Variable
 from pdesift.methods import METHODS
+from pdesift.sift.repair import notes_on
+from pdesift.sift.sampling import COARSE_CELLS, MOST_CELLS, suits_joint_fit
 from pdesift.stages import STAGES, build_library, denoise, regress
 
 # Options by stage ("denoise", "library", "regress"). The keys `cleaner`, `form` and `solver`
@@ -39,9 +41,7 @@ class Pipeline:
     def run(self, runs: Sequence[xr.Dataset], search: Search) -> tuple[Result, list[xr.Dataset]]:
         """The result, and the cleaned runs that it was fitted to."""
         cleaned = self.clean(runs)
-        result = self.solve(cleaned, search)
-        self.follow_up(result, cleaned, search)
-        return result, cleaned
+        return self.follow_up(self.solve(cleaned, search), cleaned, search), cleaned
 
     def clean(self, runs: Sequence[xr.Dataset]) -> list[xr.Dataset]:
         return [denoise(run, **self.options["denoise"]) for run in runs]
@@ -50,14 +50,43 @@ class Pipeline:
         library = build_library(cleaned, search, **self.options["library"])
         return replace(regress(library, **self.options["regress"]), method=self.method)
 
-    def follow_up(self, result: Result, cleaned: Sequence[xr.Dataset], search: Search) -> None:
-        """Where no equation fits, say whether another kind of equation does.
+    def follow_up(self, result: Result, cleaned: Sequence[xr.Dataset], search: Search) -> Result:
+        """What is tried when the first answer is not `found`."""
+        if self.options["library"]["form"] == "auto" and result.estimator == "weak_form":
+            result = self._second_opinion(result, cleaned, search)
+        self._suggest(result, cleaned, search)
+        return result
 
-        This needs a solver that reports `misfit_over_noise` and `within_noise`.
+    def _second_opinion(
+        self, result: Result, cleaned: Sequence[xr.Dataset], search: Search
+    ) -> Result:
+        """The joint fit follows steps, gaps and coarse sampling, which defeat the weak form."""
+        if result.status == "found" or search.vary:
+            return result
+        # Small grids are often coarse. On finer ones, only a fit that differs between the parts of
+        # the data points to something that the weak form has missed.
+        most = COARSE_CELLS if all(result.diagnostics["holds_everywhere"]) else MOST_CELLS
+        if not suits_joint_fit(cleaned, most):
+            return result
+        joint = Pipeline(
+            self.method, self.options | {"library": {"form": "joint", "thorough": False}}
+        )
+        other = joint.solve(cleaned, search)
+        if STATUSES.index(other.status) >= min(STATUSES.index(result.status), 2):
+            return result
+        return replace(
+            other, repaired_share=result.repaired_share, notes=[*notes_on(cleaned), *other.notes]
+        )
+
+    def _suggest(self, result: Result, cleaned: Sequence[xr.Dataset], search: Search) -> None:
+        """Where no equation holds everywhere, say whether another kind of equation does.
+
+        This needs a solver that reports `misfit_over_noise`, `holds_everywhere` and `within_noise`.
         """
         misfits = result.diagnostics.get("misfit_over_noise", ())
-        for equation, misfit in zip(result.equations, misfits, strict=False):
-            if equation.fits or search.vary:
+        holds = result.diagnostics.get("holds_everywhere", ())
+        for equation, misfit, steady in zip(result.equations, misfits, holds, strict=False):
+            if (equation.fits and steady and misfit < 2) or search.vary:
                 continue
             for change, kind in _other_kinds(equation, result.dims):
                 try:

@@ -36,7 +36,7 @@ def assert_equation(record, table):
         for term, value in table.items()
     }
     assert result.status == "found"
-    assert equation.coefficients == pytest.approx(truth, rel=0.01)
+    assert equation.major == pytest.approx(truth, rel=0.01)
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -20,10 +20,10 @@ from support.fields import (
 import pdesift
 
 
-def found(data, **options):
+def found(data, status="found", **options):
     result = pdesift.discover(data, **options)
-    assert result.status == "found"
-    return coefficients(result.equations[0])
+    assert result.status == status
+    return {str(term): value for term, value in result.equations[0].major.items()}
 
 
 def by_central_differences(rate, start, x):
@@ -48,27 +48,32 @@ def test_slow_variation_is_not_hidden_by_noise():
         lambda t, u, u_x, u_xx: 0.1 * u_xx - (1 + 0.3 * np.sin(2 * t)) * u * u_x, np.exp(-(x**2)), x
     )
     result = pdesift.discover(with_noise(data, 0.1))
-    assert result.status == "no_equation"
+    assert result.status == "approximate"
     assert any('`vary="t"`' in note for note in result.notes)
 
 
 def test_weak_diffusion_beside_fast_drift():
     data = field(real(waves(lambda k: -5j * k - 0.005 * k**2)))
-    assert found(data) == pytest.approx({"u_x": -5, "u_xx": 0.005}, rel=1e-3)
+    (equation,) = pdesift.discover(data).equations
+    assert coefficients(equation) == pytest.approx({"u_x": -5, "u_xx": 0.005}, rel=1e-3)
+    assert equation.status == "found" and set(map(str, equation.minor)) == {"u_xx"}
 
 
 def test_cooling_in_kelvin_has_the_lowest_degree():
     data = with_noise(field(real(waves(lambda k: -0.5 - 0.1 * k**2))), 0.05) + 293
-    assert found(data) == pytest.approx({"1": 146.5, "u": -0.5, "u_xx": 0.1}, rel=0.03)
+    # Over so small a range, u**2 is as good a line as u.
+    assert found(data, "ambiguous") == pytest.approx({"1": 146.5, "u": -0.5, "u_xx": 0.1}, rel=0.03)
 
 
 def test_an_offset_of_one_atmosphere():
-    assert found(field(burgers) + 101325) == pytest.approx(BURGERS | {"u_x": 101325}, rel=1e-3)
+    # Beside so fast a drift, u*u_xx is as good as u_xx.
+    terms = found(field(burgers) + 101325, "ambiguous")
+    assert terms == pytest.approx(BURGERS | {"u_x": 101325}, rel=1e-3)
 
 
 def test_coarsely_rounded_values():
     data = field(real(waves(lambda k: -2j * k - 0.1 * k**2)))
-    assert found((3 * data / data.std()).round()) == pytest.approx(
+    assert found((3 * data / data.std()).round(), "approximate") == pytest.approx(
         {"u_x": -2, "u_xx": 0.1}, rel=0.03
     )
 

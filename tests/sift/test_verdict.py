@@ -5,7 +5,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.ndimage import gaussian_filter
-from support.fields import BURGERS, T, X, burgers, coefficients, field, with_noise, with_outliers
+from support.fields import (
+    BURGERS,
+    T,
+    X,
+    burgers,
+    coefficients,
+    field,
+    real,
+    waves,
+    with_noise,
+    with_outliers,
+)
 
 import pdesift
 from pdesift.core.search import Search
@@ -43,13 +54,14 @@ def test_one_soliton_is_advection_and_kdv_fits_too(level):
     result = pdesift.discover(with_noise(soliton, level))
     assert coefficients(result.equations[0]) == pytest.approx({"u_x": -2}, rel=1e-3)
     assert {"u*u_x", "u_xxx"} in [set(coefficients(e)) for e in result.equations[0].alternatives]
-    assert any("fit about as well" in note for note in result.notes)
+    assert result.status == "ambiguous"
+    assert any("cannot decide" in note for note in result.notes)
 
 
 @pytest.mark.parametrize("level", [0, 0.02])
 def test_a_missing_term_is_not_papered_over(level):
     result = sift(with_noise(field(burgers), level), order=1)
-    assert result.status == "no_equation"
+    assert result.status == ("approximate" if level else "no_equation")
     assert any("may lack a term" in note for note in result.notes)
 
 
@@ -115,3 +127,9 @@ def test_the_fit_drops_at_the_true_size_and_then_levels_off():
     curve = pdesift.discover(with_noise(field(burgers), 0.002)).equations[0].residual_by_size
     assert curve[1] > 10 * curve[2]
     assert 0.7 * curve[2] < curve[5] <= curve[2]
+
+
+def test_backward_diffusion_is_at_best_approximate():
+    result = pdesift.discover(field(real(waves(lambda k: 0.1 * k**2))))
+    assert coefficients(result.equations[0]) == pytest.approx({"u_xx": -0.1}, rel=1e-3)
+    assert result.status == "approximate" and any("ill-posed" in note for note in result.notes)

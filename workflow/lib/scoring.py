@@ -9,7 +9,7 @@ from pdesift.models.definition import Model, Table, table_equations
 
 
 class Score(NamedTuple):
-    # Every equation was reported as found, with exactly the true terms.
+    # Every equation was reported as found, with the true terms and no others but minor ones.
     right_terms: bool
     # Constant coefficients (eq. 16): the mean relative error over the true terms, where a missed
     # term counts 100%. Varying ones (eq. 17): the 1-norm of the error over that of the truth.
@@ -50,7 +50,7 @@ def score(result: Result, truth: Model | Table) -> Score:
 def _is_right(found: Equation, true: Equation) -> bool:
     terms = {term for term, c in found.coefficients.items() if np.any(c)}
     same_axis = true.varies_along in (None, found.varies_along)
-    return bool(found.fits and same_axis and terms == set(true.coefficients))
+    return bool(found.fits and same_axis and terms - found.minor <= set(true.coefficients) <= terms)
 
 
 def _norms(found: Equation, true: Equation) -> tuple[float, float]:

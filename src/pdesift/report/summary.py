@@ -20,7 +20,7 @@ STRONG = 0.8
 VERDICTS = {
     "found": "Found: it explains the data as well as the noise allows, and has no rival.",
     "ambiguous": "Ambiguous: it fits to within the noise, but the data cannot single it out.",
-    "approximate": "Approximate: it explains much of the data, but leaves more than noise.",
+    "approximate": "Approximate: it explains much of the data, but is not the whole law.",
     "no_equation": "No equation fits the data as well as its noise allows.",
 }
 ESTIMATORS = {"weak_form": "weak form", "joint_fit": "joint fit"}

@@ -16,6 +16,7 @@ from pdesift.sift.candidates import Plan, plan_equations
 class JointLibrary:
     runs: list[xr.Dataset]
     search: Search
+    thorough: bool
 
     @cached_property
     def plans(self) -> list[Plan]:
@@ -33,16 +34,19 @@ class JointLibrary:
                     variable.values,
                     variable.attrs | {"place": place},
                 )
-        return xr.Dataset(variables, attrs={"joint": json.dumps(asdict(self.search))})
+        return xr.Dataset(
+            variables, attrs={"joint": json.dumps([asdict(self.search), self.thorough])}
+        )
 
 
-def build(runs: Sequence[xr.Dataset], search: Search) -> JointLibrary:
+def build(runs: Sequence[xr.Dataset], search: Search, *, thorough: bool = True) -> JointLibrary:
+    """If `thorough`, a search that fails is tried again from complicated terms."""
     if search.vary:
         raise InputError(
             "Varying coefficients need a full grid with 12 points on every axis: leave out `vary`, "
             "and offer terms such as x*u_xx with `extra`."
         )
-    return JointLibrary(list(runs), search)
+    return JointLibrary(list(runs), search, bool(thorough))
 
 
 def from_dataset(data: xr.Dataset) -> JointLibrary:
@@ -52,4 +56,5 @@ def from_dataset(data: xr.Dataset) -> JointLibrary:
         number, name, dims, is_coordinate = json.loads(attrs.pop("place"))
         parts.setdefault(number, ({}, {}))[is_coordinate][name] = (dims, array.values, attrs)
     runs = [xr.Dataset(*parts[number]) for number in sorted(parts)]
-    return JointLibrary(runs, Search(**json.loads(data.attrs["joint"])))
+    search, thorough = json.loads(data.attrs["joint"])
+    return JointLibrary(runs, Search(**search), thorough)

@@ -1,14 +1,16 @@
 """`sift`'s cleaner: find the corrupted and missing cells, and refill only those."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import xarray as xr
 
 from pdesift.core.progress import track
 from pdesift.core.runs import dims, names
-from pdesift.numerics.arrays import sample
 from pdesift.numerics.tiles import split, tile_counts, whole
+from pdesift.sift.measurement.floor import cut_off_noise
+from pdesift.sift.measurement.invalid import invalid_cells
+from pdesift.sift.measurement.noise import NoiseProfile, noise_profile
 from pdesift.sift.outliers.gaps import dead_lines, find_holes
 from pdesift.sift.outliers.rounds import repair_block
 from pdesift.sift.sampling import is_sparse
@@ -30,6 +32,13 @@ def clean(run: xr.Dataset) -> xr.Dataset:
     return _repair(run, names(run, "field", "input", "rate"))
 
 
+def notes_on(cleaned: Sequence[xr.Dataset]) -> list[str]:
+    """What the repair found out about how these runs were measured."""
+    masks = (run.variables.get(f"{name}_repaired") for run in cleaned for name in map(str, run))
+    notes = (mask.attrs.get("note", "") for mask in masks if mask is not None)
+    return list(dict.fromkeys(filter(None, notes)))
+
+
 def clean_rates(run: xr.Dataset) -> xr.Dataset:
     """Repair only the measured time derivatives, in a run whose fields are already clean."""
     return _repair(run, names(run, "rate"))
@@ -41,24 +50,27 @@ def _repair(run: xr.Dataset, variables: Sequence[str]) -> xr.Dataset:
     changed = {}
     for name in variables:
         variable = run.variables[name]
-        values, remarks = variable.values, []
-        measured = variable.attrs.get("role", "field") == "field"
-        for axis in range(1, values.ndim) if measured else ():
-            if len(dead := dead_lines(values, axis)):
-                values = values.copy()
-                np.moveaxis(values, axis, 0)[dead] = np.nan
-                remarks.append(_dead_note(name, axes[axis], coordinates[axis], dead))
-        known = ~np.isnan(sample(values))
-        values, mask = repair_field(values, coordinates)
-        outliers = float(sample(mask)[known].sum() / max(known.sum(), 1))
+        values, remarks = variable.values, list[str]()
+        if variable.attrs.get("role", "field") == "field":
+            values, remarks = _without_invalid(
+                name, values, dict(zip(axes, coordinates, strict=True))
+            )
+        profile = noise_profile(values)
+        values, mask = repair_field(values, coordinates, profile.deviations if profile else None)
+        if (depths := cut_off_noise(values)) is not None:
+            remarks.append(f"The noise in {name} is cut off at zero, which was allowed for.")
+            changed[f"{name}_cut_off"] = xr.Variable(axes, depths, {"role": "diagnostic"})
+        elif profile:
+            remarks.append(_noise_note(name, profile, axes))
+            changed[f"{name}_noise"] = xr.Variable(axes, profile.deviations, {"role": "diagnostic"})
         changed[name] = xr.Variable(axes, values, variable.attrs)
-        attrs = {"role": "diagnostic", "note": " ".join(remarks), "outlier_share": outliers}
+        attrs = {"role": "diagnostic", "note": " ".join(remarks)}
         changed[f"{name}_repaired"] = xr.Variable(axes, mask, attrs)
     return run.assign(changed)
 
 
 def repair_field(
-    values: np.ndarray, coordinates: Sequence[np.ndarray]
+    values: np.ndarray, coordinates: Sequence[np.ndarray], profile: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """The repaired array and the mask of the cells that were changed."""
     holes = find_holes(np.isnan(values))
@@ -71,13 +83,43 @@ def repair_field(
             block,
             [coordinate[side] for coordinate, side in zip(coordinates, wide, strict=True)],
             np.ascontiguousarray(holes[wide]) if holes is not None and holes[wide].any() else None,
+            None if profile is None else np.ascontiguousarray(profile[wide]),
         )
         places = np.array(np.unravel_index(cells, block.shape)) + [[side.start] for side in wide]
         own = ((places >= [[s.start] for s in tile]) & (places < [[s.stop] for s in tile])).all(0)
         if own.any():
             repaired = values.copy() if repaired is values else repaired
             repaired[tuple(places[:, own])], mask[tuple(places[:, own])] = refills[own], True
+    # A quantity that is never negative is not made so.
+    negative = not np.iscomplexobj(values) and repaired[mask].min(initial=0) < 0
+    if negative and not (values < 0).any(where=~mask):
+        repaired[mask] = repaired[mask].clip(0)
     return repaired, mask
+
+
+def _without_invalid(
+    name: str, values: np.ndarray, axes: Mapping[str, np.ndarray]
+) -> tuple[np.ndarray, list[str]]:
+    """The field with NaN for the values that are no measurements, and sentences on those."""
+    invalid, remarks = [], []
+    for cells, kind in invalid_cells(values):
+        invalid.append(cells)
+        remarks.append(
+            f"{cells.mean():.1%} of the values of {name} {kind}, and were treated as missing."
+        )
+    if invalid:
+        values = np.where(np.logical_or.reduce(invalid), np.nan, values)
+    for axis, (dim, coordinate) in list(enumerate(axes.items()))[1:]:
+        if len(dead := dead_lines(values, axis)):
+            values = values.copy()
+            np.moveaxis(values, axis, 0)[dead] = np.nan
+            remarks.append(_dead_note(name, dim, coordinate, dead))
+    return values, remarks
+
+
+def _noise_note(name: str, profile: NoiseProfile, axes: Sequence[str]) -> str:
+    way = "with the signal" if profile.axis is None else f"along {axes[profile.axis]}"
+    return f"The noise in {name} varies {way}, which was allowed for."
 
 
 def _dead_note(name: str, dim: str, coordinate: np.ndarray, dead: np.ndarray) -> str:

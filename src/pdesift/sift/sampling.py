@@ -1,5 +1,7 @@
 """Which estimator the sampling of a run allows."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import xarray as xr
 
@@ -9,6 +11,8 @@ from pdesift.sift.weak_form.boxes import valid_boxes
 
 # The weak form's tapers and the grid's repair need this many points along every axis.
 SHORTEST_AXIS = 12
+# The joint fit is tried on a full grid only if that takes no more than seconds.
+COARSE_CELLS, MOST_CELLS = 6000, 26_000
 
 
 def is_sparse(run: xr.Dataset) -> bool:
@@ -32,3 +36,10 @@ def needs_joint_fit(run: xr.Dataset) -> bool:
     """Only the joint fit can also give each sample a weight of its own."""
     errors = (run.variables[name].values for name in names(run, "error"))
     return is_sparse(run) or any(np.nanmax(e) > np.nanmin(e) for e in errors)
+
+
+def suits_joint_fit(runs: Sequence[xr.Dataset], most_cells: int) -> bool:
+    """Whether full grids are real, in one space dimension, and no larger than this."""
+    arrays = [run.variables[name].values for run in runs for name in names(run)]
+    real = not any(map(np.iscomplexobj, arrays)) and not names(runs[0], "rate")
+    return real and arrays[0].ndim == 2 and sum(a.size for a in arrays) <= most_cells

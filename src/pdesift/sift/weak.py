@@ -6,6 +6,7 @@ amplified. The test functions vanish at the edges, so the domain need not be per
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 import xarray as xr
@@ -15,6 +16,8 @@ from pdesift.core.runs import dims, names
 from pdesift.core.search import Search
 from pdesift.numerics.arrays import sample
 from pdesift.sift.candidates import Plan, plan_equations
+from pdesift.sift.measurement.noise import MOST_TRUSTED
+from pdesift.sift.repair import notes_on
 from pdesift.sift.sampling import SHORTEST_AXIS, needs_joint_fit
 from pdesift.sift.weak_form.boxes import MIN_SIDE
 from pdesift.sift.weak_form.patch import Patch
@@ -36,7 +39,7 @@ def library_for(runs: Sequence[xr.Dataset], plans: list[Plan], varying: str | No
     patches, columns, shares = [], [], []
     for run in runs:
         for patch, share in make_patches(run, plans, varying):
-            patch = _with_stated_noise(patch, run, share)
+            patch = _with_stated_noise(_with_noise_profile(patch, run), run, share)
             with np.errstate(all="ignore"):
                 columns.append(patch.integrate(needed))
             patches.append(patch)
@@ -63,15 +66,24 @@ def library_for(runs: Sequence[xr.Dataset], plans: list[Plan], varying: str | No
         np.unique(np.concatenate([run[varying] for run in runs])) if varying else np.empty(0)
     )
     about = _about(runs, variances)
-    outliers = max(
-        v.attrs.get("outlier_share", 0.0) for run in runs for v in run.variables.values()
-    )
-    return WeakLibrary(
-        plans, patches, matrix, varying, coordinate, about, len(runs) > 1, float(outliers)
-    )
+    return WeakLibrary(plans, patches, matrix, varying, coordinate, about, len(runs) > 1)
 
 
 from_dataset = WeakLibrary.from_dataset
+
+
+def _with_noise_profile(patch: Patch, run: xr.Dataset) -> Patch:
+    for name in patch.fields:
+        if f"{name}_noise" in run.variables:
+            nearest = [
+                np.searchsorted(run.variables[dim].values[:-1], patch.coordinate(axis))
+                for axis, dim in enumerate(patch.dims)
+            ]
+            variance = run.variables[f"{name}_noise"].values[np.ix_(*nearest)] ** 2
+            variance = np.maximum(variance, variance.mean() / MOST_TRUSTED**2 + 1e-300)
+            weights = reduce(np.multiply.outer, (axis.taper**2 for axis in patch.axes))
+            patch.profile[name] = variance / np.average(variance, weights=weights)
+    return patch
 
 
 def _with_stated_noise(patch: Patch, run: xr.Dataset, share: float) -> Patch:
@@ -87,7 +99,7 @@ def _with_stated_noise(patch: Patch, run: xr.Dataset, share: float) -> Patch:
 
 
 def _about(runs: Sequence[xr.Dataset], variances: dict[str, float]) -> dict:
-    levels, shares, notes = {}, {}, []
+    levels, shares = {}, {}
     for name, variance in variances.items():
         values = np.concatenate([sample(run.variables[name].values) for run in runs])
         spread = np.nanstd(values)
@@ -97,11 +109,10 @@ def _about(runs: Sequence[xr.Dataset], variances: dict[str, float]) -> dict:
             shares[name] = sum(np.count_nonzero(m.values) for m in masks) / sum(
                 m.size for m in masks
             )
-            notes += [mask.attrs["note"] for mask in masks if mask.attrs.get("note")]
     return {
         "fields": names(runs[0]),
         "dims": list(dims(runs[0])),
-        "notes": list(dict.fromkeys(notes)),
+        "notes": notes_on(runs),
         "noise_level": levels,
         "repaired_share": shares,
     }

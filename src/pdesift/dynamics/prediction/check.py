@@ -137,8 +137,8 @@ def _predict(
                 "the equation cannot be integrated forward.",
             )
         caveat = (
-            " Slight real or imaginary parts of coefficients were set to zero for this, as they "
-            "make the equation ill-posed."
+            " Minor terms or slight parts of complex coefficients were set to zero for this, as "
+            "they make the equation ill-posed."
         )
     perturbed = _discretise(equations, window.perturbed(), ode.grid)
     forecast = forecast_run(ode, perturbed, window, budget)

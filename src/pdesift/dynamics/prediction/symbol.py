@@ -30,7 +30,7 @@ def is_ill_posed(ode: MethodOfLines) -> bool:
 
 
 def without_negligible_parts(equations: Sequence[Equation]) -> list[Equation]:
-    """Set the negligible real or imaginary part of each complex coefficient to zero.
+    """Drop the minor terms, and the negligible real or imaginary part of each coefficient.
 
     A fit gives the Schrödinger term i u_xx a slight real part, which is ill-posed if negative.
     """
@@ -44,8 +44,6 @@ def without_negligible_parts(equations: Sequence[Equation]) -> list[Equation]:
         return real + 1j * imag
 
     return [
-        replace(
-            e, coefficients=ByTerm({t: trimmed(np.asarray(c)) for t, c in e.coefficients.items()})
-        )
+        replace(e, coefficients=ByTerm({t: trimmed(np.asarray(c)) for t, c in e.major.items()}))
         for e in equations
     ]

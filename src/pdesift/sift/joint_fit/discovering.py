@@ -11,12 +11,11 @@ from pdesift.sift.joint_fit.contest import MISFIT_WEIGHT, Contender
 from pdesift.sift.joint_fit.description import describe
 from pdesift.sift.joint_fit.lack_of_fit import Shortfall, excess_misfit, noise_share, shortfall
 from pdesift.sift.joint_fit.problem import set_up
-from pdesift.sift.joint_fit.term_search import PLAIN, Model, TermSearch
-from pdesift.sift.verdict.remarks import joint_remarks
-from pdesift.sift.verdict.status import status_of
+from pdesift.sift.joint_fit.rivals import challenge, rivals
+from pdesift.sift.joint_fit.term_search import Model, TermSearch
+from pdesift.sift.selection.prices import PLAIN, TERM_PRICE
+from pdesift.sift.verdict.status import ELBOW, LONG, Findings
 
-# An equation is a rival if its score is within this of the best: odds of about one in seven.
-RIVAL = 4.0
 MAX_RIVALS = 5
 # A term is minor if the samples would change by less than this share of their change without it.
 MINOR = 0.01
@@ -30,11 +29,16 @@ def discover_jointly(library: JointLibrary) -> Result:
     search.run(problems, vectors)
     short = shortfall(search.leader.solution)
     # The plain terms may have led the search astray.
-    if not short.within_noise.all() and search.prices.max() > PLAIN:
+    if library.thorough and not short.within_noise.all() and search.prices.max() > PLAIN:
         second = TermSearch(plans, plain_first=False)
         second.run(problems, vectors)
         if _misfit_score(second) < _misfit_score(search):
             search, short = second, shortfall(second.leader.solution)
+
+    if short.within_noise.all():
+        leader = search.leader
+        challenge(search, short)
+        short = short if search.leader is leader else shortfall(search.leader.solution)
 
     best = search.leader
     result = describe(best.solution, library.runs[0])
@@ -43,14 +47,28 @@ def discover_jointly(library: JointLibrary) -> Result:
         equation.explained = float(short.explained[index])
         equation.alternatives = _rivals(search, index, short)
         equation.residual_by_size = _residual_by_size(search, index, short)
-        equation.status = status_of(
-            explains_the_data=short.explains_the_data(best.price)[index],
-            fits_to_the_noise=bool(short.within_noise[index]) and not best.solution.ill_posed,
+        overfitted = _is_overfitted(equation)
+        findings = Findings(
+            explains_the_data=short.explains_the_data(best.price)[index] and not overfitted,
+            fits_to_the_noise=short.within_noise[index],
+            well_posed=not best.solution.ill_posed,
             has_rivals=bool(equation.alternatives),
         )
+        equation.status = findings.status
         result.equations.append(equation)
-        result.notes += joint_remarks(equation)
+        result.notes += findings.remarks(equation.lhs)
+        if not equation.fits:
+            result.notes.append(
+                f"No equation for {equation.lhs} explains how the samples change. They may be too "
+                "few or too noisy, or the library may lack a term."
+            )
     return result
+
+
+def _is_overfitted(equation: Equation) -> bool:
+    """Enough terms fit any smooth field, each gaining a little. A long equation needs every one."""
+    scores = [np.abs(value / equation.stderr[term]) for term, value in equation.major.items()]
+    return len(scores) >= LONG and bool(np.min(scores) ** 2 < ELBOW**2 * TERM_PRICE)
 
 
 def _misfit_score(search: TermSearch) -> float:
@@ -91,9 +109,8 @@ def _are_minor(values: np.ndarray, covariance: np.ndarray, least: float) -> np.n
 
 
 def _rivals(search: TermSearch, index: int, short: Shortfall) -> list[Equation]:
-    """The equations with nearly the best score that differ in more than minor terms, best first."""
-    ranking = search.ranking()
-    close = [c for c in ranking if search.score(c) < search.score(ranking[0]) + RIVAL]
+    """The rivals that differ in more than minor terms, best first."""
+    close = [search.leader, *rivals(search, short)]
     distinct: dict[frozenset[Term], Equation] = {}
     for equation in (_equation(search, contender, index, short) for contender in close):
         distinct.setdefault(frozenset(equation.major), equation)
@@ -102,8 +119,9 @@ def _rivals(search: TermSearch, index: int, short: Shortfall) -> list[Equation]:
 
 def _residual_by_size(search: TermSearch, index: int, short: Shortfall) -> dict[int, float]:
     """The misfit of the best equation of each size, as a share of that of no change."""
-    still = search.leader.solution.cost + max(short.gain, 0)
     misfits: dict[int, float] = {}
     for contender in search.ranking()[::-1]:
         misfits[len(contender.key[index])] = sum(fit.misfit for fit in contender.solution.fits)
-    return {size: (misfits[size] / (still or 1)) ** 0.5 for size in sorted(misfits)}
+    own = sum(fit.misfit for fit in search.leader.solution.fits)
+    still = own + max(short.gain, 0)
+    return {0: 1.0} | {size: (misfits[size] / (still or 1)) ** 0.5 for size in sorted(misfits)}

@@ -17,7 +17,7 @@ SMOOTHER_BIAS = 0.2
 # that shows it to have one.
 LOOSER = (0.5, 0.0, -0.5)
 EVIDENT = 14.0
-# The equations must beat fields that never change by this much deviance, beyond their price.
+# The equations must beat fields that never change by this much chi-square, beyond their price.
 CLEAR = 20.0
 # Stated errors are seldom known better than this share.
 STATED_TOLERANCE = 0.1
@@ -30,7 +30,7 @@ class Shortfall:
     within_noise: np.ndarray
     # The share of the field's change, beyond the noise, that the solution follows.
     explained: np.ndarray
-    # How much the deviance is below that of fields that do not change at all.
+    # How much the cost is below that of fields that do not change at all.
     gain: float
     # The factor by which the misfit beyond the noise enlarges the variance of any estimate.
     dispersion: float
@@ -79,7 +79,7 @@ def shortfall(solution: Solution) -> Shortfall:
     return Shortfall(
         (excess == 0)[sought] & (evidence == 0),
         (1 - (left + 1) / (change + 1))[sought],
-        still.deviance - solution.deviance,
+        still.cost - solution.cost,
         max(dispersion(solution), 1 + evidence / SYSTEMATIC_MODES),
     )
 

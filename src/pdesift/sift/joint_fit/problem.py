@@ -18,7 +18,7 @@ from pdesift.sift.joint_fit.mesh import Mesh
 from pdesift.sift.joint_fit.meshing import make_mesh
 from pdesift.sift.joint_fit.observations import Observations
 from pdesift.sift.joint_fit.prior import Penalties
-from pdesift.sift.joint_fit.repairing import smoothing_of
+from pdesift.sift.joint_fit.repairing import smoothing_of, without_refills
 from pdesift.sift.joint_fit.samples import Samples, Smoothing
 
 # The smoother's penalty on the interior stays, scaled to cost about this much: enough to keep the
@@ -120,6 +120,7 @@ def set_up(
 ) -> tuple[Problem, np.ndarray]:
     """The problem for equations in these variables, and the smoothed fields to start from."""
     names = sorted({v.name for v in (*sides, *variables)} & set(map(str, run.data_vars)))
+    run = without_refills(run, names)
     samples = Samples.of(run, names)
     smoothings, kept = zip(*(smoothing_of(run, name) for name in names), strict=True)
     orders = [max(v.derivative.count(dim) for v in (*sides, *variables)) for dim in samples.dims]

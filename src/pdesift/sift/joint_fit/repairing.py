@@ -46,6 +46,12 @@ def _growing_noise(
     return xr.Variable(variable.dims, noise, {"role": "diagnostic", "telling_share": min(share, 1)})
 
 
+def without_refills(run: xr.Dataset, names: Sequence[str]) -> xr.Dataset:
+    """A grid's repair leaves refilled cells, which are no samples."""
+    refilled = [n for n in names if f"{n}_repaired" in run and f"{n}_measured" not in run]
+    return run.assign({n: run[n].where(~run[f"{n}_repaired"]) for n in refilled})
+
+
 def smoothing_of(run: xr.Dataset, name: str) -> tuple[Smoothing, np.ndarray]:
     """A field's smoothing, and the samples that it kept; from the repair, if there was one."""
     if f"{name}_measured" not in run:

@@ -4,7 +4,7 @@ Near a fitted equation, the cost is a quadratic in the coefficients of all the c
 subset search proposes equations from that quadratic, and each is then fitted in full.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -12,26 +12,16 @@ import numpy as np
 from pdesift.core.algebra import add
 from pdesift.core.terms import Sum, Term, Variable
 from pdesift.numerics.qr import least_squares, square_root, triangular
-from pdesift.sift.candidates import Flux, Plan
-from pdesift.sift.joint_fit.contest import NEAR, OUT_OF_REACH, Contest
+from pdesift.sift.candidates import Plan
+from pdesift.sift.joint_fit.contest import NEAR, OUT_OF_REACH, Contender, Contest
 from pdesift.sift.joint_fit.gauss_newton import Solution, System
 from pdesift.sift.joint_fit.problem import Problem
 from pdesift.sift.selection.beam import Subset, SubsetSearch
+from pdesift.sift.selection.prices import PLAIN, TERM_PRICE, price
 
 # The chosen terms of each equation.
 Model = tuple[Subset, ...]
-# What the plainest term must gain in deviance. Terms that cost at most `PLAIN` are tried first.
-TERM_PRICE, PLAIN = 9.0, 13.0
 PROPOSALS, LONGEST_FIRST, BEAM_WIDTH, MAX_EXPANSIONS = 4, 4, 12, 4
-
-
-def price(flux: Flux) -> float:
-    """There are many more complicated terms than plain ones, so each is less likely."""
-    nonlinearity = max(flux.degree - 1, 0)
-    inner = (len(f.derivative) * p for f, p in flux.inner.powers if isinstance(f, Variable))
-    order = len(flux.outer) + abs(sum(inner))
-    mixing = 1.5 * nonlinearity * max(order - 0.5, 0)
-    return TERM_PRICE + nonlinearity + 0.5 * order + mixing + len(flux.expansion) - 1
 
 
 class Proposal(NamedTuple):
@@ -86,6 +76,26 @@ class TermSearch(Contest[Model]):
             equations.append(add(parts))
         return System(tuple(equations), tuple(parameters))
 
+    def try_without(self, source: Contender[Model], banned: Set[int], allowance: float) -> None:
+        """Enter the best plain equations that lack these terms, if they may cost so little more."""
+        hopeless = source.solution.cost + allowance
+        for own in self._proposals(source.key, source.solution, True, False, banned):
+            for proposal in [p for p in own if p.promise < hopeless][:2]:
+                self._enter(proposal, source.solution, hopeless)
+
+    def try_longer(self, source: Contender[Model]) -> None:
+        """Enter the source with its next best term."""
+        terms = set(self.indices(source.key))
+        for own in self._proposals(source.key, source.solution, True, False):
+            for proposal in [p for p in own if terms < set(self.indices(p.model))][:2]:
+                self._enter(proposal, source.solution, np.inf)
+
+    def _enter(self, proposal: Proposal, source: Solution, hopeless: float) -> None:
+        model, values, vectors, _ = proposal
+        if model not in self.contenders:
+            start = Solution(self.system(model), source.problems, vectors, values)
+            self.enter(model, start, self.price(model), hopeless=hopeless)
+
     def _explore(self, coupling: float) -> None:
         """Fit the promising neighbours of the leader, until it has none left."""
         expanded: set[Model] = set()
@@ -96,19 +106,24 @@ class TermSearch(Contest[Model]):
             expanded.add(source.key)
             solution, plain = source.solution, self.plain_first and coupling < 1
             for own in self._proposals(source.key, solution, plain, False):
-                for model, values, vectors, promise in own:
+                for proposal in own:
+                    model, values, _, promise = proposal
                     leader, price = self.leader, self.price(model)
                     # A term may rest on one outlier, which the quadratic cannot know.
                     shorter = len(values) == len(solution.values) - 1 and coupling > 0
                     room = self.room(leader.price - price + NEAR) + shorter * OUT_OF_REACH / 2
                     # The quadratic is the less exact the further it reaches.
                     hopeless = leader.solution.cost + room + 0.3 * abs(promise - solution.cost)
-                    if model not in self.contenders and promise < hopeless:
-                        start = Solution(self.system(model), solution.problems, vectors, values)
-                        self.enter(model, start, price, hopeless=hopeless + 2 * NEAR)
+                    if promise < hopeless:
+                        self._enter(proposal, solution, hopeless + 2 * NEAR)
 
     def _proposals(
-        self, model: Model, solution: Solution, plain: bool, first: bool
+        self,
+        model: Model,
+        solution: Solution,
+        plain: bool,
+        first: bool,
+        banned: Set[int] = frozenset(),
     ) -> Iterator[list[Proposal]]:
         """For each equation in turn, other terms for it alone."""
         active, offered = self.indices(model), self._offered(model, plain)
@@ -122,6 +137,11 @@ class TermSearch(Contest[Model]):
         for index, plan in enumerate(self.plans):
             own = (offered >= self.offsets[index]) & (offered < self.offsets[index + 1])
             held = ~own & np.isin(offered, active)
+            own &= ~np.isin(
+                offered, [t for t in banned if t - self.offsets[index] not in plan.forced]
+            )
+            if not own.any():
+                continue
             triangle = triangular(np.column_stack([columns[:, held], columns[:, own], target]))
             terms = offered[own] - self.offsets[index]
             forced = frozenset(np.searchsorted(terms, plan.forced).tolist())

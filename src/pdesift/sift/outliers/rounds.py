@@ -7,6 +7,7 @@ others, and releases those whose measurements agree with their refills.
 import numpy as np
 
 from pdesift.numerics.arrays import middle, neighbours, sample, window_sum
+from pdesift.sift.outliers.coherence import is_signal
 from pdesift.sift.outliers.fronts import limit_overshoot, on_front
 from pdesift.sift.outliers.refill import refill
 from pdesift.sift.outliers.screen import only_noise, screen
@@ -27,9 +28,15 @@ SMOOTH_ORDER, NOISY_ORDER = 4, 3
 
 
 def repair_block(
-    data: np.ndarray, coordinates: list[np.ndarray], holes: np.ndarray | None
+    data: np.ndarray,
+    coordinates: list[np.ndarray],
+    holes: np.ndarray | None,
+    profile: np.ndarray | None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the flat indices of the cells to change, and their values. `holes` are skipped."""
+    """Return the flat indices of the cells to change, and their values. `holes` are skipped.
+
+    `profile` is the standard deviation of each cell's noise, if that is uneven.
+    """
     missing = np.isnan(data)
     known = sample(data.real)[~sample(missing)]
     centre = middle(known)
@@ -39,9 +46,10 @@ def repair_block(
     with np.errstate(over="ignore"):
         np.multiply(data - centre, 1 / size, out=measured, casting="unsafe")
     np.clip(measured.view(np.float32), -LARGEST_VALUE, LARGEST_VALUE, out=measured.view(np.float32))
-    if missing.all() or (not missing.any() and only_noise(measured, coordinates)):
+    least = np.float32(0) if profile is None else (profile / size).astype(np.float32)
+    if missing.all() or (not missing.any() and only_noise(measured, coordinates, least)):
         return np.empty(0, np.intp), np.empty(0, data.dtype)
-    flagged, guess, spread = screen(measured, missing)
+    flagged, guess, spread = screen(measured, missing, least)
     spread = spread or 1.0
     guess, measured = guess / spread, measured / spread
     values = np.where(flagged, guess, measured)
@@ -50,7 +58,7 @@ def repair_block(
     order, repeated = 2, False
     for _ in range(MAX_ROUNDS):
         stencils = [Stencil(coordinates, axis, order) for axis in range(data.ndim)]
-        model = Smoothness(values, stencils, flagged, holes)
+        model = Smoothness(values, stencils, flagged, holes, least / spread)
         residuals = model.standardised_residuals()
         found = _new_outliers(values, model, residuals, flagged)
         flagged.reshape(-1)[found] = True
@@ -75,6 +83,10 @@ def repair_block(
     cells = np.flatnonzero(flagged)
     change = np.abs(values.take(cells) - measured.take(cells))
     cells = cells[~(change * model.inverse_std.take(cells) < RELEASE_BELOW)]
+    known = cells[~missing.take(cells)]
+    if len(known):
+        signal = is_signal(measured.take(known) - values.take(known), known, data.shape)
+        cells = np.setdiff1d(cells, known[signal], assume_unique=True) if signal.any() else cells
     return cells, values.take(cells).astype(data.dtype) * (spread * size) + centre
 
 

@@ -12,13 +12,17 @@ PASSES = 4
 FILL_PASSES = 6
 
 
-def only_noise(values: np.ndarray, coordinates: list[np.ndarray]) -> bool:
+def only_noise(
+    values: np.ndarray, coordinates: list[np.ndarray], least: np.ndarray | np.float32
+) -> bool:
     """Whether no difference along any axis is larger than Gaussian noise would make it."""
     largest_normal = np.sqrt(2 * np.log(values.size)) + 1.3
     for axis in range(values.ndim):
-        sizes = np.abs(Stencil(coordinates, axis, 4).apply(values))
+        stencil = Stencil(coordinates, axis, 4)
+        sizes = np.abs(stencil.apply(values))
         typical = sample(sizes)
-        if not sizes.max() <= largest_normal * middle(typical[typical > 0]) / NORMAL_MEDIAN:
+        even = middle(typical[typical > 0]) / NORMAL_MEDIAN
+        if not (sizes <= largest_normal * np.maximum(even, stencil.of_noise(least))).all():
             return False
     return True
 
@@ -66,7 +70,9 @@ def neighbour_mean(values: np.ndarray, unknown: np.ndarray) -> np.ndarray:
     return filled
 
 
-def screen(values: np.ndarray, missing: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+def screen(
+    values: np.ndarray, missing: np.ndarray, least: np.ndarray | np.float32
+) -> tuple[np.ndarray, np.ndarray, float]:
     """Return a mask of the gross outliers, a rough estimate of the field, and its spread.
 
     A narrow median fails inside a patch of outliers. So cells with many flagged neighbours are
@@ -74,18 +80,18 @@ def screen(values: np.ndarray, missing: np.ndarray) -> tuple[np.ndarray, np.ndar
     """
     start = neighbour_mean(values, missing) if missing.any() else values
     guess = median_of_three(start)
-    noise = middle(np.abs(sample(start) - sample(guess))[~sample(missing)]) / 0.5
     spread, miss = _spread(guess), np.abs(start - guess)
+    noise = np.maximum(least, middle(sample(miss)[~sample(missing)]) / 0.5)
     certain = missing
     # Among many other outliers, the median itself is full of jumps.
-    if np.mean(sample(miss) > max(GROSS * spread, 4 * noise)) < 0.04:
-        certain = missing | find_shifted_patches(guess, max(GROSS * spread, 4 * noise))
+    if np.mean(sample(miss > np.maximum(GROSS * spread, 4 * noise))) < 0.04:
+        certain = missing | find_shifted_patches(guess, max(GROSS * spread, 4 * noise.max()))
         if (certain != missing).any():
             guess = median_of_three(neighbour_mean(guess, certain))
     flagged = certain
     for index in range(PASSES):
         spread, miss = _spread(guess), np.abs(start - guess)
-        cells = np.flatnonzero(miss > max(GROSS * spread, 4 * noise))
+        cells = np.flatnonzero(miss > np.maximum(GROSS * spread, 4 * noise))
         wrong = _is_outlier(start, guess, cells)
         before, flagged = flagged, certain.copy()
         flagged.reshape(-1)[cells[wrong]] = True

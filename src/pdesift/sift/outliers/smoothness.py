@@ -30,6 +30,7 @@ class Smoothness:
         stencils: Sequence[Stencil],
         refilled: np.ndarray,
         holes: np.ndarray | None,
+        least_noise: np.ndarray | np.float32,
     ) -> None:
         self.stencils = stencils
         self.gradient = np.zeros_like(values)  # Qz
@@ -44,7 +45,8 @@ class Smoothness:
             size = np.abs(difference)
             touched = stencil.touches(refilled)
             floor = _floor(size, touched, stencil.gain)
-            weight = _inverse_variance(size, floor, stencil, holes)
+            local = np.maximum(stencil.of_noise(least_noise), floor)
+            weight = _inverse_variance(size, local, stencil, holes)
             difference *= weight
             stencil.add_transposed(difference, self.gradient)
             stencil.add_transposed(weight, diagonal, power=2)
@@ -82,7 +84,7 @@ def _floor(size: np.ndarray, touched: np.ndarray, gain: float) -> float:
 
 
 def _inverse_variance(
-    size: np.ndarray, floor: float, stencil: Stencil, holes: np.ndarray | None
+    size: np.ndarray, floor: float | np.ndarray, stencil: Stencil, holes: np.ndarray | None
 ) -> np.ndarray:
     """A local mean of fourth roots is a scale that one outlier hardly moves, but a front does."""
     root = np.sqrt(size)

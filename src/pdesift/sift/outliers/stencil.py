@@ -6,7 +6,7 @@ from math import comb, prod
 import numpy as np
 
 from pdesift.core.runs import is_even
-from pdesift.numerics.arrays import along, part
+from pdesift.numerics.arrays import along, part, window_sum
 from pdesift.numerics.differences import difference_weights, even_weights
 
 
@@ -44,6 +44,13 @@ class Stencil:
 
     def overhanging(self, stencils: np.ndarray) -> np.ndarray:
         return part(stencils, self.axis, self.count)
+
+    def of_noise(self, deviations: np.ndarray | np.float32) -> np.ndarray | np.float32:
+        """The size of the differences of noise that has these standard deviations."""
+        if not deviations.ndim:
+            return self.gain * deviations
+        variances = window_sum(np.square(deviations), 1, [self.axis]) / 3
+        return self.gain * np.sqrt(np.roll(variances, -(self.order // 2), self.axis))
 
     def apply(self, values: np.ndarray) -> np.ndarray:
         result = np.empty(self.shape, values.dtype)

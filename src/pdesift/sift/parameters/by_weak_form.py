@@ -24,8 +24,8 @@ from pdesift.numerics.qr import least_squares
 from pdesift.sift.candidates import Plan, as_flux
 from pdesift.sift.parameters.outcome import Outcome, covariance_from
 from pdesift.sift.parameters.starts import POINTS, natural_scales, regressed_start
-from pdesift.sift.verdict.status import MOST_UNEXPLAINED, SYSTEMATIC, SYSTEMATIC_MODES
-from pdesift.sift.verdict.support import LEAST_SIGNAL
+from pdesift.sift.verdict.status import SYSTEMATIC_MODES
+from pdesift.sift.verdict.weak_form import explains, is_close, is_resolved
 from pdesift.sift.weak import library_for
 from pdesift.sift.weak_fit.design import Design, Weighted
 from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE, noise_scale
@@ -37,6 +37,8 @@ STEP_LENGTHS = (1.0, 0.5, 0.2, 0.05)
 TOLERANCE = 0.03
 # The step corrects for noise in the columns, so the plain misfit may rise by this factor.
 ALLOWED_RISE = 1.3
+# A residual with this many times the power of the left-hand side explains nothing of it.
+RUNAWAY = 100.0
 
 
 class Linearisation:
@@ -109,7 +111,10 @@ def estimate(runs: Sequence[xr.Dataset], formulas: Formulas) -> Outcome:
 
     misfits = fit.misfits(fit.weighted)
     wholes = np.array([w.power(d.target) for w, d in zip(fit.weighted, fit.designs, strict=True)])
-    unexplained, signal = misfits / wholes, np.array([design.signal for design in fit.designs])
+    # Runaway values can bring enough noise to hide any misfit, which plain weights still show.
+    pairs = zip(fit.designs, fit.residuals, strict=True)
+    plain = np.array([d.unmodelled.power(r) / d.unmodelled.power(d.target) for d, r in pairs])
+    unexplained = np.where(plain < RUNAWAY, misfits / wholes, 1.0)
     result = Result([], **deepcopy(library.about), estimator="weak_form")
     result.diagnostics = {"converged": converged, "rows": len(library.columns)}
     return Outcome(
@@ -118,8 +123,8 @@ def estimate(runs: Sequence[xr.Dataset], formulas: Formulas) -> Outcome:
         _covariance(fit, misfits, scales, stated=bool(names(runs[0], "error"))),
         scales,
         np.maximum(1 - unexplained, 0),
-        (unexplained <= MOST_UNEXPLAINED**2) & (signal >= LEAST_SIGNAL),
-        unexplained * (1 - NOISE_ALLOWANCE / misfits) <= SYSTEMATIC**2,
+        np.array(list(map(explains, fit.designs, misfits, unexplained))),
+        np.array(list(map(is_close, misfits, unexplained))) & is_resolved(library),
     )
 
 

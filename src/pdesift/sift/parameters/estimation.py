@@ -17,7 +17,7 @@ from pdesift.sift.parameters import by_joint_fit, by_weak_form
 from pdesift.sift.parameters.outcome import UNBOUNDED, Outcome
 from pdesift.sift.parameters.starts import BETTER
 from pdesift.sift.sampling import needs_joint_fit
-from pdesift.sift.verdict.status import status_of
+from pdesift.sift.verdict.status import Findings
 
 Estimate = Callable[[Sequence[xr.Dataset], Formulas], Outcome]
 ESTIMATORS: dict[str, Estimate] = {
@@ -42,11 +42,11 @@ def fit_parameters(runs: Sequence[xr.Dataset], formulas: Formulas, estimator: st
     for index, (lhs, terms) in enumerate(formulas.sides.items()):
         equation = _equation(lhs, terms, formulas, outcome)
         equation.explained = float(outcome.explained[index])
-        equation.status = status_of(
+        equation.status = Findings(
             explains_the_data=outcome.explains_the_data[index],
             fits_to_the_noise=outcome.fits_to_the_noise[index],
             has_rivals=any(derivative_by(terms, Variable(name)) for name in vague),
-        )
+        ).status
         result.equations.append(equation)
         if equation.status == "no_equation":
             result.notes.append(f"No values were found at which the equation for {lhs} fits.")

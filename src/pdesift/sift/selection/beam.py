@@ -89,6 +89,14 @@ class SubsetSearch:
             rss[len(taken)] = float(_energy(targets)[0])
         return rss
 
+    def extended(self, subset: Subset) -> Subset | None:
+        """The set with the one more term that scores best, if any is left."""
+        blocks, targets = self._without(subset)
+        gains = _gains(blocks, targets)[0]
+        ranks = self.score(np.maximum(_energy(targets) - gains, 0), self.costs)
+        ranks[list(subset)] = np.inf
+        return subset | {int(ranks.argmin())} if len(subset) < len(self.costs) else None
+
     def _without(self, subset: Subset) -> tuple[np.ndarray, np.ndarray]:
         """A beam of one: the blocks and the target, less what these terms explain."""
         blocks, targets = self.blocks[None], self.target[None]

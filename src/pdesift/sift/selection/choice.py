@@ -9,6 +9,7 @@ import numpy as np
 
 from pdesift.sift.candidates import Flux, Plan
 from pdesift.sift.selection.beam import Subset, SubsetSearch
+from pdesift.sift.selection.prices import price
 from pdesift.sift.weak_fit.design import Weighted
 
 # Where noise limits the fit, a term must lower chi-square by this much, and more if it varies.
@@ -41,8 +42,8 @@ LENIENT = Standard(0.27, 2e-5)
 
 
 def cost(flux: Flux) -> float:
-    """About one per term, and a little more for a complicated one, which decides ties."""
-    return 0.75 + 0.07 * flux.order + 0.1 * max(flux.degree, 1) + 0.03 * len(flux.expansion)
+    """About one for a plain term."""
+    return price(flux) / 10.5
 
 
 @dataclass

@@ -15,11 +15,9 @@ MAX_ROUNDS = 4
 LOST = 0.02
 # A constant coefficient must stand this many standard errors from zero, times its term's cost.
 LEAST_Z = 3.5
-# A longer equation, chosen by the lenient standard, replaces the strict one in two cases. Weak
-# terms, of order 2 or no higher than the others, divide the residual by `DECISIVE`; a solver's own
-# error looks like a higher derivative. Or it replaces a term as large as `DIFFERENT` times the
-# left-hand side, and leaves only one part in `COMPLETING` of the misfit beyond the noise.
-DECISIVE = 100.0
+# A longer equation, chosen by the lenient standard, replaces the strict one if it replaces a term
+# as large as `DIFFERENT` times the left-hand side, and leaves only one part in `COMPLETING` of the
+# misfit beyond the noise.
 DIFFERENT = 0.3
 COMPLETING = 8.0
 
@@ -30,8 +28,8 @@ class Fit:
     choice: Choice
     rounds: int
     converged: bool
-    # Longer equations whose last term only just failed its test.
-    borderline: tuple[Subset, ...] = ()
+    # The terms that a flaw of the data could have made.
+    minor: Subset = Subset()
 
 
 def fit(design: Design, start: np.ndarray | None = None) -> Fit:
@@ -65,23 +63,25 @@ def _other_guesses(design: Design) -> list[Callable[[], np.ndarray]]:
         return _alternate(design, _first_guess(design, LENIENT), LENIENT).estimate.model
 
     def highest_derivative() -> np.ndarray:
-        """Regressed the other way round, so that its noise does not shrink its coefficient."""
-        fluxes, weighted = design.plan.fluxes, design.unmodelled
+        fluxes = design.plan.fluxes
         term = max(range(len(fluxes)), key=lambda t: (fluxes[t].degree == 1, fluxes[t].order))
-        model = np.zeros_like(Estimate(design, weighted, [term]).model)
-        overlap = np.vdot(weighted.columns[:, term, 0], weighted.target)
-        overlap = overlap.real if design.is_real else overlap
-        model[term, 0] = np.vdot(weighted.target, weighted.target).real / (overlap or 1)
-        return model
+        return single_term(design, term)
 
     return [longer, highest_derivative]
 
 
+def single_term(design: Design, term: int) -> np.ndarray:
+    """Its model, regressed the other way round so that its noise does not shrink it."""
+    weighted = design.unmodelled
+    model = np.zeros(weighted.columns.shape[1:], float if design.is_real else complex)
+    overlap = np.vdot(weighted.columns[:, term, 0], weighted.target)
+    overlap = overlap.real if design.is_real else overlap
+    model[term, 0] = np.vdot(weighted.target, weighted.target).real / (overlap or 1)
+    return model
+
+
 def _is_worth_its_length(long: Estimate, short: Estimate) -> bool:
     design = long.design
-    orders = [max(design.plan.fluxes[term].order for term in e.terms) for e in (long, short)]
-    if DECISIVE**2 * long.unexplained < short.unexplained and orders[0] <= max(orders[1], 2):
-        return True
     change = np.einsum("rtf,tf->tr", design.columns, long.model - short.model)[short.terms]
     before = np.einsum("rtf,tf->tr", design.columns, short.model)[short.terms]
     power, whole = short.weighted.power, short.weighted.power(design.target)
@@ -102,7 +102,7 @@ def _alternate(design: Design, model: np.ndarray, standard: Standard) -> Fit:
         estimate = Estimate(design, weighted, list(choice.best))
         if design.functions == 1 and choice.best > before and not _earns_entry(estimate, before):
             kept = Estimate(design, weighted, list(before))
-            return Fit(kept, choice, rounds, True, (choice.best,))
+            return Fit(kept, choice, rounds, True)
         attempts.append(Fit(estimate, choice, rounds, choice.best == before))
         if attempts[-1].converged:
             return attempts[-1]
@@ -125,4 +125,4 @@ def _earns_entry(longer: Estimate, before: set[int]) -> bool:
 
 
 def needed_z(estimate: Estimate) -> np.ndarray:
-    return LEAST_Z * np.array([cost(estimate.design.plan.fluxes[t]) for t in estimate.terms])
+    return LEAST_Z * np.sqrt([cost(estimate.design.plan.fluxes[t]) for t in estimate.terms])

@@ -123,7 +123,10 @@ class PatchNoise:
         residual = np.einsum("fs,fcs->cs", combination[used] @ basis, g)
         total = np.zeros((self.patch.modes.shape[1], combination.size), complex)
         for channel in np.flatnonzero(residual.any(axis=1)).tolist():
-            moments = self.table.weights @ (self.samples @ (basis * residual[channel].conj()).T)
+            own, name = residual[channel].conj(), self.table.channels[channel][0][0]
+            if name in self.patch.profile:
+                own = own * self.patch.profile[name][self.cells]
+            moments = self.table.weights @ (self.samples @ (basis * own).T)
             total += self.gain(channel).T @ moments.swapaxes(0, 1).reshape(moments.shape[1], -1)
         return total.reshape(-1, *combination.shape)
 
@@ -136,6 +139,8 @@ class PatchNoise:
             if row.any():
                 with np.errstate(all="ignore"):
                     g = patch.evaluate(add((table.terms[i], row[i]) for i in np.flatnonzero(row)))
+                if (name := channel[0][0]) in patch.profile:
+                    g = g * np.sqrt(patch.profile[name])
                 factors[channel] = np.where(np.isfinite(g), g, 0)
         patch.forget()
         return NoiseOperator(patch, factors)

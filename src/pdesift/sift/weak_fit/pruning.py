@@ -1,20 +1,22 @@
-"""Drop the terms of a chosen equation that fail a stricter test, and list its near ties."""
+"""Drop the terms of a chosen equation that fail a stricter test, and mark the minor ones."""
 
 from dataclasses import replace
 from itertools import islice, product
 
 import numpy as np
 
-from pdesift.sift.verdict.status import SYSTEMATIC
+from pdesift.sift.selection.beam import Subset
+from pdesift.sift.selection.choice import LENIENT, choose
+from pdesift.sift.verdict.status import SMALL, SYSTEMATIC
 from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE, Estimate
-from pdesift.sift.weak_fit.fitting import DECISIVE, Fit, needed_z
+from pdesift.sift.weak_fit.fitting import COMPLETING, Fit, needed_z
 from pdesift.sift.weak_fit.full_covariance import generalised_least_squares
 
 # A term with this many times the evidence that it needs is not examined further.
 CLEAR = 15.0
-# A term is minor if it accounts for less than this share of the left-hand side.
-MINOR = 0.1
 FEW_PLACES = 8
+# As a root mean square: what all the other terms together may divide the misfit by, on a plateau.
+PLATEAU = 2.0
 
 
 def prune(found: Fit) -> Fit:
@@ -28,14 +30,36 @@ def prune(found: Fit) -> Fit:
             return replace(found, estimate=refined)
         needed = needed_z(estimate)
         significance = np.minimum(_z_scores(estimate, needed), refined.z_scores()) / needed
-        standing = np.minimum(significance, _robustness(estimate))
-        standing[[term in design.plan.forced for term in terms]] = np.inf
-        if standing.min() >= 1:
-            return replace(found, estimate=refined)
-        if significance.min() > 0.7:
-            found = replace(found, borderline=(frozenset(terms),))
-        terms = [term for term in terms if term != terms[standing.argmin()]]
+        significance[[term in design.plan.forced for term in terms]] = np.inf
+        if significance.min() >= 1:
+            return replace(found, estimate=refined, minor=_minor(estimate))
+        terms = [term for term in terms if term != terms[significance.argmin()]]
         model = Estimate(design, estimate.weighted, terms).model
+
+
+def with_weak_terms(found: Fit) -> Fit:
+    """Add the terms that together remove most of what is left beyond the noise, however little."""
+    short, design = found.estimate, found.estimate.design
+    if design.functions > 1 or (short.misfit < NOISE_ALLOWANCE and on_plateau(found)):
+        return found
+    weighted = design.weigh(short.model)
+    terms = choose(weighted, replace(design.plan, forced=tuple(short.terms)), LENIENT).best
+    long, added = Estimate(design, weighted, list(terms)), terms.difference(short.terms)
+    # Where the equation's own misfit is below the noise's estimate, that estimate is too high.
+    noise = min(long.misfit, 1) * (short.misfit > NOISE_ALLOWANCE)
+    before, after = weighted.power(design.residual(short.model)) - noise, long.misfit - noise
+    if not added or max(after, 0.1 * noise) * COMPLETING ** len(added) ** 0.5 > before:
+        return found
+    longer = prune(replace(found, estimate=long))
+    sizes = zip(longer.estimate.terms, longer.estimate.sizes(), strict=True)
+    return replace(
+        longer, minor=longer.minor | {t for t, size in sizes if t in added and size < SMALL}
+    )
+
+
+def on_plateau(found: Fit) -> bool:
+    """Whether all the other terms together would hardly lower the misfit."""
+    return found.choice.rss <= PLATEAU**2 * found.choice.least_rss
 
 
 def _without_idle_parts(estimate: Estimate) -> Estimate:
@@ -66,35 +90,14 @@ def _z_scores(estimate: Estimate, needed: np.ndarray) -> np.ndarray:
     return z
 
 
-def _robustness(estimate: Estimate) -> np.ndarray:
-    """Each term's robustness score. Below 1, an artefact of the data could explain the term."""
-    design, size = estimate.design, estimate.shares() / MINOR
+def _minor(estimate: Estimate) -> Subset:
+    """The terms that are slight, or that are small and rest on what the data shows least well."""
+    design = estimate.design
     # One badly repaired spot can be explained away by a term that is large only there.
-    breadth = estimate.support / min(FEW_PLACES, estimate.support.max() / 5)
+    suspect = estimate.support < min(FEW_PLACES, estimate.support.max() / 5)
     # Where a shock is not resolved, how it was smeared looks like viscosity or a bent flux.
     if any(patch.has_jumps for patch in design.library.patches):
-        breadth[[design.plan.fluxes[term].order > 0 for term in estimate.terms]] = 0
-    # A solver's error looks like slight terms, of a higher order or not quite fitting.
-    slight = estimate.sizes() / SYSTEMATIC
-    orders = np.array([design.plan.fluxes[term].order for term in estimate.terms])
-    suspect = orders > orders[slight >= 1].max(initial=2)
-    if estimate.misfit > NOISE_ALLOWANCE:
-        suspect |= estimate.shares() < DECISIVE / 4 * estimate.unexplained**0.5
-    return np.asarray(np.minimum(np.maximum(breadth, size), np.where(suspect, slight, np.inf)))
-
-
-def near_ties(found: Fit) -> list[Estimate]:
-    """Other equations that the data supports about as well."""
-    best = found.estimate
-    ties: list[Estimate] = []
-    for subset, tied in [*((subset, True) for subset in found.borderline), *found.choice.rivals()]:
-        if any(sorted(subset) == each.terms for each in (best, *ties)):
-            continue
-        rival = Estimate(best.design, best.weighted, list(subset), trim=True)
-        # The weights suit the best equation. Another, with higher derivatives, has more noise.
-        if not tied and best.design.functions == 1 and best.misfit < NOISE_ALLOWANCE:
-            rival = Estimate(best.design, best.design.weigh(rival.model), rival.terms)
-            tied = rival.misfit < max(best.misfit, 1) + (2 / best.weighted.numbers) ** 0.5
-        if tied:
-            ties.append(rival)
-    return ties
+        suspect |= [design.plan.fluxes[term].order > 0 for term in estimate.terms]
+    minor = (estimate.sizes() < SYSTEMATIC) | (suspect & (estimate.shares() < SMALL))
+    minor[estimate.shares().argmax()] = False
+    return frozenset(np.array(estimate.terms)[minor].tolist()).difference(design.plan.forced)

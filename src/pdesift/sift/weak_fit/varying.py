@@ -1,12 +1,9 @@
 """Coefficients that vary along one dimension, as polynomials of a degree that the data supports."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pdesift.sift.candidates import Plan
-from pdesift.sift.selection.choice import PER_FUNCTION, SIGNIFICANT
-from pdesift.sift.verdict.status import SYSTEMATIC
+from pdesift.sift.selection.choice import PER_FUNCTION
 from pdesift.sift.weak_fit.design import Design
 from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE, Estimate
 from pdesift.sift.weak_fit.fitting import Fit, fit
@@ -40,23 +37,3 @@ def _is_better(new: Estimate, old: Estimate) -> bool:
     price = PER_FUNCTION * max(new.misfit, 0.8) * (new_size - old_size)
     # Errors that are not noise give way a little to any extra freedom.
     return gain > max(price / new.weighted.numbers, 0.3 * (new.misfit - NOISE_ALLOWANCE))
-
-
-def seems_to_vary(estimate: Estimate) -> bool:
-    """Whether most of what constant coefficients leave beyond the noise is their slow variation."""
-    design, weighted = estimate.design, estimate.weighted
-    library, excess = design.library, estimate.misfit - 1
-    whole = weighted.power(design.target)
-    if excess < max(3 * (2 / weighted.numbers) ** 0.5, SYSTEMATIC**2 * whole):
-        return False
-    plan, functions = design.plan.only(estimate.terms), LADDER[1]
-    price = (SIGNIFICANT + PER_FUNCTION * functions * len(plan.fluxes)) / weighted.numbers
-    start = np.pad(estimate.model[estimate.terms], [(0, 0), (0, functions - 1)])
-    for axis, dim in enumerate(library.about["dims"]):
-        ends = np.unique([patch.spans[axis] for patch in library.patches])
-        varied = Design(replace(library, varies_along=dim, coordinate=ends), plan, functions)
-        model = Estimate(varied, varied.weigh(start), range(len(plan.fluxes))).model
-        gain = estimate.misfit - weighted.power(varied.residual(model))
-        if gain > max(price, 0.6 * excess, SYSTEMATIC**2 * whole):
-            return True
-    return False

@@ -43,6 +43,9 @@ def make_blocks(
 ) -> Iterator[tuple[Block, list[Resolution], float]]:
     """Yield each block, the resolution of its axes, and its cells per measured cell."""
     fields = {name: run.variables[name].values for name in names}
+    for name in names:
+        if f"{name}_cut_off" in run.variables:
+            fields[name] = fields[name] - run.variables[f"{name}_cut_off"].values
     coordinates = [run.variables[dim].values for dim in dims(run)]
     missing = np.logical_or.reduce([np.isnan(values) for values in fields.values()])
     for valid in valid_boxes(missing):

@@ -39,6 +39,8 @@ class Patch:
     # The noise under the signal over that in the quietest modes: 1 for white noise.
     colour: float
     has_jumps: bool
+    # For the fields whose noise is uneven: its variance in each cell, over `variance`.
+    profile: dict[str, np.ndarray] = field(default_factory=dict)
     _known: dict[Variable | Term, np.ndarray] = field(default_factory=dict, init=False)
     _tests: dict[tuple[int, int], np.ndarray] = field(default_factory=dict, init=False)
 
@@ -133,18 +135,20 @@ class Patch:
             self._known[term] = values
         return values
 
-    def _without_noise_bias(self, term: Term) -> Sum:
-        """Subtract the bias of a noisy product: the mean of (u + e)**3 is u**3 + 3*u*var(e)."""
-        parts: list[tuple[Term, complex]] = [(term, 1)]
+    def _unbiased(self, term: Term) -> np.ndarray:
+        """The term less the bias of its noise: the mean of (u + e)**3 is u**3 + 3*u*var(e)."""
+        parts: dict[str, list[tuple[Term, complex]]] = {"": [(term, 1)]}
         for first, second, curvature in _hessian(term, self.directions):
             covariance = self.variance[first.name]
             pairs = zip(self.orders(first.derivative), self.orders(second.derivative), strict=True)
-            for axis, (a, b) in enumerate(pairs):
-                covariance *= _noise_covariance(self.shape[axis], a, b) / self.steps[axis] ** (
-                    a + b
-                )
-            parts += [(other, -covariance * c / 2) for other, c in curvature.items()]
-        return add(parts)
+            for length, step, (a, b) in zip(self.shape, self.steps, pairs, strict=True):
+                covariance *= _noise_covariance(length, a, b) / step ** (a + b)
+            own = parts.setdefault(first.name if first.name in self.profile else "", [])
+            own += [(other, -covariance * c / 2) for other, c in curvature.items()]
+        values = self.evaluate(add(parts.pop("")))
+        for name, uneven in parts.items():
+            values = values + self.profile[name] * self.evaluate(add(uneven))
+        return values
 
     @cached_property
     def directions(self) -> tuple[tuple[str, complex], ...]:
@@ -166,7 +170,7 @@ class Patch:
         for index, flux in enumerate(fluxes):
             by_inner.setdefault((flux.inner, flux.outer.count(self.dims[0])), []).append(index)
         for (inner, time_order), indices in by_inner.items():
-            values = self.evaluate(self._without_noise_bias(inner))
+            values = self._unbiased(inner)
             # A large constant would leave its rounding errors in the derivatives.
             level = values.flat[values.size // 2] if self._has_offset else 0.0
             tests = self.tests(0, time_order)
@@ -184,7 +188,7 @@ class Patch:
     def integrate_varying(self, flux: Flux, axis: int, basis: np.ndarray) -> np.ndarray:
         """Integrate the flux times each row of `basis`, which is (function, cell of `axis`)."""
         values, orders = (
-            self.evaluate(self._without_noise_bias(flux.inner)),
+            self._unbiased(flux.inner),
             self.orders(flux.outer),
         )
         others = [other for other in range(len(self.dims)) if other != axis]

@@ -51,7 +51,7 @@ def with_long_ramps(library: WeakLibrary) -> WeakLibrary:
         axes = [old.axes[0], *(replace(axis, ramp=axis.length // 2) for axis in old.axes[1:])]
         least_noise = {name: float(noise.min()) for name, noise in old.noise.items()}
         block = Block(old.dims, old.spans, old.fields, least_noise, old.has_jumps)
-        patches.append(_patch(block, axes, library.plans, None))
+        patches.append(replace(_patch(block, axes, library.plans, None), profile=old.profile))
     columns = np.concatenate([patch.integrate(fluxes(library.plans)) for patch in patches])
     return replace(library, patches=patches, columns=columns)
 

@@ -49,12 +49,12 @@ def resolution(values: np.ndarray, axis: int) -> Resolution:
     highest = above[-1] if len(above) else 0
     # Smooth fields lose power ever faster from octave to octave; a jump loses half in each.
     octaves = [np.sum(power[highest // (2 * n) : highest // n] - noise) for n in (1, 2, 4)]
-    has_jumps = highest >= 16 and all(0.15 * b < a < 0.9 * b for a, b in pairwise(octaves))
+    has_jumps = highest >= 8 and all(0.15 * b < a < 0.9 * b for a, b in pairwise(octaves))
     # A jump that is small beside the field, or is there for only a moment, does no harm.
     has_jumps = has_jumps and highest * octaves[0] > 0.03 * (power - noise).sum()
     # What a jump holds below the noise still counts in the products of the field.
-    oversampling = OVERSAMPLING * (3 if has_jumps else 1)
-    needed = max(MIN_POINTS, 16 * int(np.ceil(2 * oversampling * highest / 16)))
+    needed = max(MIN_POINTS, 16 * int(np.ceil(2 * OVERSAMPLING * highest / 16)))
+    needed = max(needed, length) if has_jumps else needed
     numbers = np.arange(highest + 1.0)
     slopes = np.maximum(exact[: highest + 1] - 1.5 * noise, 0) * numbers**2 + 1e-300
     waves = float(slopes @ numbers**2 / slopes.sum()) ** 0.5

@@ -26,7 +26,6 @@ class WeakLibrary:
     # Passed on to the result: `fields`, `dims`, `notes`, `noise_level` and `repaired_share`.
     about: dict[str, Any]
     several_runs: bool
-    outlier_share: float  # the largest of any field
 
     def by_patch(self, rows: np.ndarray) -> list[np.ndarray]:
         ends = list(accumulate(patch.modes.shape[1] for patch in self.patches))
@@ -48,9 +47,11 @@ class WeakLibrary:
                 variables[f"patch{index}_field{number}"] = (grid, patch.fields[name])
                 levels = np.array([patch.power[name], patch.noise[name]])
                 variables[f"patch{index}_levels{number}"] = (("power_and_noise", row), levels)
+                if name in patch.profile:
+                    variables[f"patch{index}_profile{number}"] = (grid, patch.profile[name])
             axes = [[axis.length, axis.ramp, axis.smoothness] for axis in patch.axes]
             patches.append([patch.spans, axes, patch.variance, patch.colour, patch.has_jumps])
-        plain = ("varies_along", "about", "several_runs", "outlier_share")
+        plain = ("varies_along", "about", "several_runs")
         layout = {"patches": patches} | {name: getattr(self, name) for name in plain}
         attrs = {"layout": json.dumps(layout), "plans": _write_plans(self.plans)}
         return xr.Dataset(variables, attrs=attrs)
@@ -60,13 +61,29 @@ class WeakLibrary:
         layout = json.loads(data.attrs["layout"])
         about, arrays = layout["about"], {name: v.values for name, v in data.variables.items()}
         dims, patches = tuple(about["dims"]), []
-        for index, (spans, axes, variance, *kind) in enumerate(layout.pop("patches")):
-            fields, power, noise = {}, {}, {}
+        for index, (spans, axes, variance, colour, has_jumps) in enumerate(layout.pop("patches")):
+            fields, power, noise, profile = {}, {}, {}, {}
             for number, name in enumerate(variance):
                 fields[name] = arrays[f"patch{index}_field{number}"]
                 power[name], noise[name] = arrays[f"patch{index}_levels{number}"]
+                if (key := f"patch{index}_profile{number}") in arrays:
+                    profile[name] = arrays[key]
             axes, modes = [Taper(*axis) for axis in axes], arrays[f"patch{index}_modes"]
-            patches.append(Patch(dims, spans, axes, fields, modes, power, noise, variance, *kind))
+            patches.append(
+                Patch(
+                    dims,
+                    spans,
+                    axes,
+                    fields,
+                    modes,
+                    power,
+                    noise,
+                    variance,
+                    colour,
+                    has_jumps,
+                    profile,
+                )
+            )
         plans = _read_plans(data.attrs["plans"], tuple(about["fields"]), dims)
         columns, coordinate = arrays["columns"], arrays["coordinate"]
         return WeakLibrary(plans, patches, columns, coordinate=coordinate, **layout)

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from pdesift.sift.verdict.support import on_plateau, within_noise
 from pdesift.sift.weak_fit.design import Design
-from pdesift.sift.weak_fit.estimate import Estimate
+from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE, Estimate
 from pdesift.sift.weak_fit.fitting import Fit, fit
-from pdesift.sift.weak_fit.pruning import prune
+from pdesift.sift.weak_fit.pruning import on_plateau, prune
 from pdesift.sift.weak_form.weak_library import WeakLibrary
 
 STRONGEST_ROWS = 40
@@ -42,7 +41,7 @@ def fit_in_correlated_noise(estimate: Estimate) -> tuple[Fit, float] | None:
         found = prune(fit(Design(noisier, design.plan)))
         model = found.estimate.model
     good = found.estimate.unexplained <= LARGEST_NOISE_SHARE**2 and on_plateau(found)
-    if not (good and within_noise(found) and _looks_like_noise(found.estimate)):
+    if not (good and found.estimate.misfit < NOISE_ALLOWANCE and _looks_like_noise(found.estimate)):
         return None
     return found, float(np.minimum(power, level).sum() / power.sum()) ** 0.5
 

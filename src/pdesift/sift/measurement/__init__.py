@@ -1,0 +1,1 @@
+"""How the data was measured: which values are no measurements, and how noisy the others are."""

@@ -1,0 +1,95 @@
+"""Values that are no measurements. Noise never repeats a value exactly, so repeats reveal them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pdesift.numerics.arrays import neighbours, part, sample, window_sum
+from pdesift.sift.measurement.noise import FAINTEST, Differences
+
+# One value is a marker or a limit if it is this many times as frequent as the values beside it,
+# and fills this share of the cells.
+OVER_REPRESENTED, LEAST_SHARE = 6.0, 0.003
+# A marker is far from its neighbours in this share of its cells.
+OUT_OF_PLACE = 0.3
+# The chance that noise alone repeats a value as long as a stuck sensor does, anywhere in the data.
+CHANCE = 1e-3
+
+
+def invalid_cells(values: np.ndarray) -> Iterator[tuple[np.ndarray, str]]:
+    """Masks of cells, each with what they are."""
+    if np.iscomplexobj(values):
+        return
+    yield from _special_values(values)
+    same = values[1:] == values[:-1]
+    if not same.any():
+        return
+    # A plateau repeats its neighbours in space too, and is the field's own.
+    varied = np.zeros(values.shape, bool)
+    for axis in range(1, values.ndim):
+        differs = np.diff(values, axis=axis) != 0
+        part(varied, axis, 1)[...] |= differs
+        part(varied, axis, 0, -1)[...] |= differs
+    repeats = np.concatenate([np.zeros_like(same[:1]), same & varied[1:]])
+    if not repeats.any() or not _noise(values, ~repeats):
+        return
+    space = tuple(range(1, values.ndim))
+    frames = np.r_[False, same.all(axis=space)] & repeats.any(axis=space)
+    if frames.any() and frames.mean() < 0.5:
+        yield (
+            np.broadcast_to(frames.reshape(-1, *[1] * len(space)), values.shape),
+            "repeat the frame before",
+        )
+        repeats[frames] = False
+    if (stuck := _stuck(repeats, varied)).any():
+        yield stuck, "come from sensors that are stuck"
+
+
+def _special_values(values: np.ndarray) -> Iterator[tuple[np.ndarray, str]]:
+    some = sample(values)
+    distinct, counts = np.unique(some[np.isfinite(some)], return_counts=True)
+    if len(distinct) < 8 or counts.max() < LEAST_SHARE * len(some):
+        return
+    padded = np.pad(counts, 1)
+    frequent = counts > OVER_REPRESENTED * np.maximum(padded[:-2], padded[2:])
+    for index in np.flatnonzero(frequent & (counts >= LEAST_SHARE * len(some)))[:4]:
+        value = distinct[index]
+        cells = values == value
+        if _is_out_of_place(values, cells, value):
+            yield cells, f"hold the marker {value:.6g}"
+        # A floor of zero is where most quantities end by nature.
+        elif index in (0, len(distinct) - 1) and 0 < _noise(values, ~cells) < abs(value):
+            yield cells, f"are clipped at {value:.6g}"
+
+
+def _noise(values: np.ndarray, usable: np.ndarray) -> float:
+    differences = Differences.of(values, usable)
+    noise = differences.white_noise
+    return noise if noise and noise > FAINTEST * differences.level.std() else 0.0
+
+
+def _is_out_of_place(values: np.ndarray, cells: np.ndarray, value: float) -> bool:
+    """Whether the value often lies alone, far outside the range of the cells around it."""
+    some = sample(np.flatnonzero(cells), 500)
+    around = values.take(neighbours(some, values.shape, 1)).reshape(-1, len(some))
+    others = (around != value) & np.isfinite(around)
+    low, high = (
+        around.min(0, where=others, initial=np.inf),
+        around.max(0, where=others, initial=-np.inf),
+    )
+    with np.errstate(invalid="ignore"):
+        far = np.maximum(low - value, value - high) > 2 * (high - low)
+    return bool(np.mean(far & (others.sum(axis=0) > len(around) / 2)) > OUT_OF_PLACE)
+
+
+def _stuck(repeats: np.ndarray, varied: np.ndarray) -> np.ndarray:
+    """Repeats that last longer than chance allows, while the sensors around them change."""
+    usual = np.median(repeats.sum(axis=0) / np.maximum(varied.sum(axis=0), 1)) + 1 / len(repeats)
+    if usual > 0.5:
+        return np.zeros_like(repeats)
+    reach = int(np.ceil(np.log(CHANCE / repeats.size) / np.log(usual) / 2))
+    cores = ~window_sum(~repeats, reach, [0])
+    space = range(1, repeats.ndim)
+    crowd = window_sum(repeats.astype(np.float32), 4, space) / 9 ** len(space)
+    alone = window_sum(crowd, reach, [0]) / (2 * reach + 1) < 0.5
+    return repeats & window_sum(cores & alone, reach, [0])

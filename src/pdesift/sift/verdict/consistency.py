@@ -1,0 +1,61 @@
+"""Whether an equation has the same coefficients in every part of the data.
+
+A true term has. A stand-in for another, or an artefact, does not. Each coefficient is allowed to
+vary by one slow wave along each axis, and between the patches. Multiplying a term by such a wave
+only shifts its rows by one mode, so the test needs no new integrals.
+"""
+
+import numpy as np
+
+from pdesift.numerics.qr import least_squares
+from pdesift.sift.verdict.status import SYSTEMATIC
+from pdesift.sift.weak_fit.estimate import Estimate
+from pdesift.sift.weak_form.patch import Patch
+
+# The variation must gain this many standard deviations more than chance would give it. That is
+# strict, as neighbouring rows share some of their noise.
+SIGNIFICANT = 6.0
+
+
+def is_consistent(estimate: Estimate) -> bool:
+    design, weighted = estimate.design, estimate.weighted
+    library, scale = design.library, np.sqrt(2 / weighted.variance)
+    plain = design.columns[:, estimate.terms, 0]
+    parts = zip(library.patches, library.by_patch(plain), strict=True)
+    shifted = np.concatenate([_times_slow_waves(patch, columns) for patch, columns in parts])
+    numbers = np.repeat(
+        np.arange(len(library.patches)), [p.modes.shape[1] for p in library.patches]
+    )
+    by_patch = [plain * (numbers % 4 == group)[:, None] for group in range(min(numbers[-1] + 1, 4))]
+    matrix = np.column_stack([*by_patch, shifted, design.residual(estimate.model)]) * scale[:, None]
+    if design.is_real:
+        matrix = np.concatenate([matrix.real, matrix.imag])
+    constant, residual = len(estimate.terms), matrix[:, -1]
+    own = plain * scale[:, None]
+    own = np.concatenate([own.real, own.imag]) if design.is_real else own
+    residual = residual - own @ least_squares(own, residual)
+    change = matrix[:, :-1] @ least_squares(matrix[:, :-1], residual)
+    gain = float(np.vdot(change, change).real)
+    freedom = (matrix.shape[1] - 1 - constant) * (1 if design.is_real else 2)
+    left = (float(np.vdot(residual, residual).real) - gain) / max(weighted.numbers - freedom, 1)
+    unit = max(left, min(estimate.misfit, 1))
+    whole = weighted.power(design.target) * weighted.numbers
+    beyond_chance = gain - freedom * unit
+    return beyond_chance < max(SIGNIFICANT * (2 * freedom) ** 0.5 * unit, SYSTEMATIC**2 * whole)
+
+
+def _times_slow_waves(patch: Patch, columns: np.ndarray) -> np.ndarray:
+    """The columns times the cosine and the sine of the slowest wave along each axis."""
+    reach = np.abs(patch.modes).max(axis=1) + 1
+    rows = np.full(2 * reach + 1, -1)
+    count = len(columns)
+    if patch.is_real:
+        rows[tuple(reach[:, None] - patch.modes)] = count + np.arange(count)
+    rows[tuple(reach[:, None] + patch.modes)] = np.arange(count)
+    # A mode that is no row holds next to no signal.
+    table = np.concatenate([columns, columns.conj(), np.zeros_like(columns[:1])])
+    waves = []
+    for step in np.eye(len(reach), dtype=int):
+        up, down = (table[rows[tuple((reach + s * step)[:, None] + patch.modes)]] for s in (1, -1))
+        waves += [(up + down) / 2, (up - down) / 2j]
+    return np.column_stack(waves)

@@ -1,0 +1,91 @@
+"""The equations that the weak form's rows cannot tell from the chosen one."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pdesift.sift.selection.prices import PLAIN, TERM_PRICE, price
+from pdesift.sift.verdict.status import SMALL
+from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE, Estimate
+from pdesift.sift.weak_fit.fitting import Fit, single_term
+
+MAX_RIVALS = 5
+# No data tells apart equations that miss by less than this share of the left-hand side.
+EXACT = 1e-4
+
+
+def rivals(found: Fit) -> list[Estimate]:
+    """Best first."""
+    others = (*_plainer(found), *_ties(found), *_of_one_mode(found), *_longer(found))
+    return list({tuple(other.terms): other for other in others}.values())[:MAX_RIVALS]
+
+
+def _ties(found: Fit) -> Iterator[Estimate]:
+    """Those of another form. A longer one must be plain, and share no term with the best."""
+    best, fluxes = found.estimate, found.estimate.design.plan.fluxes
+    major = set(best.terms) - found.minor
+    products = {term for index in major for term in fluxes[index].expansion}
+    for subset, tied in found.choice.rivals():
+        other_form = major.isdisjoint(subset) and all(price(fluxes[t]) <= PLAIN for t in subset)
+        if len(subset) > len(major) and not other_form:
+            continue
+        if products <= {term for index in subset for term in fluxes[index].expansion}:
+            continue
+        rival = Estimate(best.design, best.weighted, list(subset), trim=True)
+        if best.design.functions > 1:
+            if tied:
+                yield rival
+            continue
+        # The weights suit the best equation. Another, with higher derivatives, has more noise.
+        rival = Estimate(best.design, best.design.weigh(rival.model), rival.terms)
+        if _fits_as_well(rival, best):
+            yield rival
+
+
+def _of_one_mode(found: Fit) -> Iterator[Estimate]:
+    """A single mode that decays obeys its second derivative too, which the weights may hide."""
+    best, design = found.estimate, found.estimate.design
+    own = design.plan.fluxes[best.terms[0]]
+    if design.functions == len(best.terms) == own.degree == 1 and not own.order:
+        for term, flux in enumerate(design.plan.fluxes):
+            if flux.inner == own.inner and flux.order == 2:
+                rival = Estimate(design, design.weigh(single_term(design, term)), [term])
+                if _fits_as_well(rival, best):
+                    yield rival
+
+
+def _fits_as_well(rival: Estimate, best: Estimate) -> bool:
+    own, other = (
+        np.mean(np.abs(e.design.residual(e.model)) ** 2 / e.design.row_variances(e.model))
+        for e in (best, rival)
+    )
+    if 1 / NOISE_ALLOWANCE < own < NOISE_ALLOWANCE:
+        return bool(other < max(own, 1) + 2 * (2 / best.weighted.numbers) ** 0.5)
+    # The noise does not set the best one's misfit, so only their ratio tells.
+    return bool(other < NOISE_ALLOWANCE * own or rival.unexplained < EXACT**2)
+
+
+def _plainer(found: Fit) -> list[Estimate]:
+    """Without its small and complicated terms, which are the kind that a flaw of the data makes."""
+    best = found.estimate
+    if best.design.functions > 1:
+        return []
+    plan, shares = best.design.plan, dict(zip(best.terms, best.shares(), strict=True))
+    major = set(best.terms) - found.minor
+    doubtful = {
+        t for t in major - set(plan.forced) if price(plan.fluxes[t]) > PLAIN and shares[t] < SMALL
+    }
+    if not doubtful or doubtful == major:
+        return []
+    plainer = Estimate(best.design, best.weighted, list(major - doubtful))
+    return [plainer] if plainer.unexplained < best.unexplained + SMALL**2 else []
+
+
+def _longer(found: Fit) -> list[Estimate]:
+    """With the next best term, if the noise could hide one that is not small."""
+    best = found.estimate
+    whole = best.weighted.power(best.design.target) * best.weighted.numbers
+    if SMALL**2 * whole > TERM_PRICE * min(best.misfit, NOISE_ALLOWANCE):
+        return []
+    longer = found.choice.search.extended(frozenset(best.terms))
+    return [Estimate(best.design, best.weighted, list(longer))] if longer else []

@@ -1,0 +1,110 @@
+"""Flawed instruments: the flaw is planted in an exact solution, and must be named and survived."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.fields import (
+    BURGERS,
+    X,
+    burgers,
+    coefficients,
+    field,
+    real,
+    waves,
+    with_noise,
+    with_outliers,
+)
+
+import pdesift
+from pdesift.sift.measurement.floor import cut_off_noise
+from pdesift.sift.measurement.invalid import invalid_cells
+from pdesift.sift.measurement.noise import noise_profile
+
+EXACT = field(burgers)
+
+
+def stuck(data):
+    data[20:, [30, 77, 78, 140]] = data[20, [30, 77, 78, 140]].values
+    return data
+
+
+def clipped(data):
+    return data.clip(max=float(data.quantile(0.93)))
+
+
+def marked(data):
+    return data.where(np.random.default_rng(1).random(data.shape) > 0.05, -7.0)
+
+
+def repeated(data):
+    data[10::9] = data[9:-1:9].values
+    return data
+
+
+@pytest.mark.parametrize(
+    "flaw, named",
+    [(stuck, "stuck"), (clipped, "clipped"), (marked, "marker -7"), (repeated, "frame before")],
+)
+def test_values_that_are_no_measurements(flaw, named):
+    result = pdesift.discover(flaw(with_noise(EXACT, 0.01)))
+    assert result.status == "found" and any(named in note for note in result.notes)
+    assert coefficients(result.equations[0]) == pytest.approx(BURGERS, rel=0.03)
+
+
+@settings(max_examples=20, deadline=None, derandomize=True)
+@given(st.integers(0, 1000), st.sampled_from([0, 1e-3, 0.05, 0.5]), st.sampled_from([None, 2, 4]))
+def test_a_sound_instrument_gets_no_finding(seed, level, decimals):
+    values = with_noise(EXACT, level, seed).values
+    values = values if decimals is None else values.round(decimals)
+    assert not list(invalid_cells(values))
+    assert noise_profile(values) is None and cut_off_noise(values) is None
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_outliers_are_not_taken_for_noise_that_grows_with_the_signal(seed):
+    data = with_outliers(with_noise(EXACT, 0.02, seed), 10, seed=seed + 50)
+    assert noise_profile(data.values) is None
+
+
+def test_noise_that_grows_along_an_axis():
+    planted = 0.01 + 0.1 * (X - X[0]) / np.ptp(X)
+    noise = planted * np.random.default_rng(0).normal(size=EXACT.shape)
+    profile = noise_profile(field(real(waves(lambda k: -2j * k))).values + noise)
+    assert profile.axis == 1
+    assert np.median(profile.deviations / planted) == pytest.approx(1, abs=0.25)
+
+
+def test_counts_have_the_noise_of_counts_and_are_left_alone():
+    mean = field(lambda t, x: 5 + 2000 * np.exp(-(x**2) / (4 + 2 * t)) / np.sqrt(2 + t))
+    counts = mean.copy(data=np.random.default_rng(0).poisson(mean).astype(float))
+    profile = noise_profile(counts.values)
+    assert profile.axis is None
+    assert np.median(profile.deviations / np.sqrt(mean.values)) == pytest.approx(1, abs=0.2)
+    assert pdesift.repair(counts)[1].mean() < 0.005
+    assert coefficients(pdesift.discover(counts).equations[0]) == pytest.approx(
+        {"u_xx": 0.5}, rel=0.03
+    )
+
+
+def test_noise_that_is_cut_off_at_zero_is_put_back_on_average():
+    exact = field(lambda t, x: np.exp(-(x**2) / (1 + t))).values
+    noisy = exact + 0.05 * np.random.default_rng(0).normal(size=exact.shape)
+    lost = cut_off_noise(noisy.clip(0))
+    assert lost.sum() == pytest.approx(-noisy.clip(max=0).sum(), rel=0.2)
+
+
+@pytest.mark.parametrize("level", [0, 0.01])
+def test_a_burst_with_four_samples_per_wave_is_not_repaired_away(level):
+    def burst(t, x):
+        return np.exp(-(((x + 4 - 5 * t) / 0.4) ** 2)) * np.cos(20 * (x - 5 * t))
+
+    data = with_noise(field(burst), level)
+    assert float((pdesift.repair(data)[0] - data).std()) < 0.02 * float(data.std())
+
+
+def test_repair_makes_no_negative_value_in_a_field_that_has_none():
+    rng = np.random.default_rng(0)
+    showers = field(lambda t, x: np.sin(3 * x - 4 * t).clip(0) ** 3)
+    cleaned, mask = pdesift.repair(showers + 5 * (rng.random(showers.shape) < 0.05))
+    assert mask.any() and cleaned.min() >= 0
