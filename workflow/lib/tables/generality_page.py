@@ -9,7 +9,7 @@ from workflow.lib.tables.markdown import markdown_table
 def generality_page(scores: pd.DataFrame) -> str:
     tables = [
         markdown_table(
-            [by.title(), "Runs", "Right", "Wrong with no warning", "Median error, %"],
+            [by.title(), "Runs", "Right", "Wrong, yet `found`", "Median error, %"],
             [[*row[:-1], error_digits(row[-1])] for row in _summary(scores, by).itertuples()],
         )
         for by in ("damage", "model")
@@ -18,12 +18,14 @@ def generality_page(scores: pd.DataFrame) -> str:
 
 
 def _summary(scores: pd.DataFrame, by: str) -> pd.DataFrame:
-    """Per value of a column: the runs, those right, those wrong without a warning, the error."""
-    unwarned = ~scores.right_terms & (scores.status != "no_equation") & (scores.near_ties == 0)
-    table = scores.assign(unwarned=unwarned, error=scores.error_percent.where(scores.right_terms))
+    """Per value of a column: the runs, those right, those wrong yet found, and the error."""
+    false_finds = ~scores.right_terms & (scores.status == "found")
+    table = scores.assign(
+        false_finds=false_finds, error=scores.error_percent.where(scores.right_terms)
+    )
     return table.groupby(by, sort=False).agg(
         runs=("seed", "size"),
         right=("right_terms", "sum"),
-        unwarned=("unwarned", "sum"),
+        false_finds=("false_finds", "sum"),
         error=("error", "median"),
     )
