@@ -99,7 +99,8 @@ def test_two_space_dimensions():
 
 def test_noise_has_no_equation():
     table = scattered(lambda t, x: np.random.default_rng(1).normal(size=len(t)), 300)
-    assert pdesift.discover(table).status == "no_equation"
+    (equation,) = pdesift.discover(table).equations
+    assert equation.status == "no_equation" and not equation.alternatives
 
 
 def test_a_missing_term_is_not_called_found():

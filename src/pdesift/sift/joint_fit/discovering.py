@@ -58,6 +58,7 @@ def discover_jointly(library: JointLibrary) -> Result:
         result.equations.append(equation)
         result.notes += findings.remarks(equation.lhs)
         if not equation.fits:
+            equation.alternatives = []
             result.notes.append(
                 f"No equation for {equation.lhs} explains how the samples change. They may be too "
                 "few or too noisy, or the library may lack a term."
