@@ -86,7 +86,8 @@ class Pipeline:
         misfits = result.diagnostics.get("misfit_over_noise", ())
         holds = result.diagnostics.get("holds_everywhere", ())
         for equation, misfit, steady in zip(result.equations, misfits, holds, strict=False):
-            if (equation.fits and steady and misfit < 2) or search.vary:
+            settled = equation.status == "found" or (equation.fits and steady and misfit < 2)
+            if settled or search.vary:
                 continue
             for change, kind in _other_kinds(equation, result.dims):
                 try:
