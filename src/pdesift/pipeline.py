@@ -72,7 +72,8 @@ class Pipeline:
             self.method, self.options | {"library": {"form": "joint", "thorough": False}}
         )
         other = joint.solve(cleaned, search)
-        if STATUSES.index(other.status) >= min(STATUSES.index(result.status), 2):
+        rank = STATUSES.index
+        if rank(other.status) >= min(rank(result.status), rank("approximate")):
             return result
         return replace(
             other, repaired_share=result.repaired_share, notes=[*notes_on(cleaned), *other.notes]

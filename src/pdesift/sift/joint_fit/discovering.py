@@ -13,10 +13,9 @@ from pdesift.sift.joint_fit.lack_of_fit import Shortfall, excess_misfit, noise_s
 from pdesift.sift.joint_fit.problem import set_up
 from pdesift.sift.joint_fit.rivals import challenge, rivals
 from pdesift.sift.joint_fit.term_search import Model, TermSearch
-from pdesift.sift.selection.prices import PLAIN, TERM_PRICE
+from pdesift.sift.selection.prices import MAX_RIVALS, PLAIN, TERM_PRICE
 from pdesift.sift.verdict.status import ELBOW, LONG, Findings
 
-MAX_RIVALS = 5
 # A term is minor if the samples would change by less than this share of their change without it.
 MINOR = 0.01
 

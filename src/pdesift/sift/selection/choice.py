@@ -9,7 +9,7 @@ import numpy as np
 
 from pdesift.sift.candidates import Flux, Plan
 from pdesift.sift.selection.beam import Subset, SubsetSearch
-from pdesift.sift.selection.prices import price
+from pdesift.sift.selection.prices import MAX_RIVALS, price
 from pdesift.sift.weak_fit.design import Weighted
 
 # Where noise limits the fit, a term must lower chi-square by this much, and more if it varies.
@@ -23,7 +23,6 @@ CLOSE = 0.05
 CLOSE_TIMES = 8.0
 # If all terms together leave less than this share of the noise, much of it was unresolved signal.
 OVERSTATED = 0.25
-MAX_RIVALS = 5
 WIDTH = 16
 
 

@@ -7,6 +7,8 @@ from pdesift.sift.candidates import Flux
 TERM_PRICE = 9.0
 # Terms up to this price are plain: linear ones, low powers, and u*u_x or u**2*u_x.
 PLAIN = 13.0
+# The most equations that are listed beside the best one.
+MAX_RIVALS = 5
 
 
 def price(flux: Flux) -> float:

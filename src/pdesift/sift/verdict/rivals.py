@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pdesift.sift.selection.prices import PLAIN, TERM_PRICE, price
+from pdesift.sift.selection.prices import MAX_RIVALS, PLAIN, TERM_PRICE, price
 from pdesift.sift.verdict.status import SMALL
 from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE, Estimate
 from pdesift.sift.weak_fit.fitting import Fit, single_term
 
-MAX_RIVALS = 5
 # No data tells apart equations that miss by less than this share of the left-hand side.
 EXACT = 1e-4
 
