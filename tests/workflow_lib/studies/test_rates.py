@@ -9,8 +9,8 @@ from pdesift.dynamics.simulation.corruption import corrupt
 from pdesift.dynamics.simulation.simulate import simulate
 from pdesift.pipeline import Pipeline
 from pdesift.stages import denoise
+from workflow.lib.studies.in_memory import run_trial
 from workflow.lib.studies.rates import split_rate_outliers, with_corrupted_rates
-from workflow.lib.studies.trials import run_trial
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from pdesift.dynamics.simulation.corruption import corrupt
 from pdesift.models.definition import Model
 from pdesift.pipeline import Pipeline
 from workflow.lib.scoring import score
-from workflow.lib.studies.trials import run_trial
+from workflow.lib.studies.in_memory import run_trial
 
 
 def breakdown(

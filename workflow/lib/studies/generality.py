@@ -12,8 +12,8 @@ from pdesift.dynamics.simulation.corruption import corrupt
 from pdesift.models.definition import Model
 from pdesift.pipeline import Pipeline
 from workflow.lib.scoring import score
+from workflow.lib.studies.in_memory import run_trial
 from workflow.lib.studies.random_starts import runs_by_seed
-from workflow.lib.studies.trials import run_trial
 
 
 def damage(
@@ -50,6 +50,5 @@ def trials(
                 "seed": seed,
                 **score(result, model)._asdict(),
                 "status": result.status,
-                "near_ties": len(result.equations[0].alternatives),
                 "terms": " ".join(map(str, result.equations[0].coefficients)),
             }
