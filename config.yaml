@@ -75,6 +75,15 @@ generality:
     outliers along lines: {outliers: 10, pattern: lines, share: 0.03}
     outliers on a coarse grid: {outliers: 10, every: {t: 2, x: 4}}
     missing cells and a hole: {missing: 0.05, hole: 20}
+  # `snakemake trials`, also a part of `generality`: seeded cases with known answers.
+  trials:
+    seeds: [0]
+    # A regular expression that selects among names such as flaw/hum/burgers. Empty selects all.
+    cases: ""
+    # Passed to `discover`. {library: {form: weak}} skips the joint fit, which takes the longest.
+    settings: {}
+    # Rules of sift to switch off, one at a time, or `all`: see docs/workflow.md.
+    without: []
 
 # `snakemake sampling`: see docs/joint-fit.md and docs/fit.md. A sampling takes `noise`,
 # `outliers` and `share`, and a number of random `points` or of evenly spaced `sensors` or `frames`.

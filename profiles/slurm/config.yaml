@@ -26,6 +26,7 @@ set-resources:
   plot_coefficients: {mem_mb: 800, runtime: 1}
   sweep_corruption: {mem_mb: 900, runtime: 5}
   try_damages: {mem_mb: 1500, runtime: 15}
+  judge_cases: {mem_mb: 4000, runtime: 60}
   discover_samples: {mem_mb: 4000, runtime: 15}
   discover_cases: {mem_mb: 4000, runtime: 15}
   fit_samples: {mem_mb: 1000, runtime: 5}

@@ -1,10 +1,12 @@
 """Compare found equations with the true ones, by equations 16 and 17 of the DLrSR paper."""
 
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pdesift.core.result import Equation, Result
+from pdesift.core.terms import Term
 from pdesift.models.definition import Model, Table, table_equations
 
 
@@ -40,17 +42,29 @@ def score(result: Result, truth: Model | Table) -> Score:
         share = _axis_share(truth, reported) if isinstance(truth, Model) else np.nan
         return Score(right, float(100 * error / size), np.nan, share)
     errors = [
-        100 * np.abs(ours.coefficients.get(term, 0.0) / c - 1)
+        error
         for ours, theirs in pairs
-        for term, c in theirs.coefficients.items()
+        for error in errors_percent(ours.coefficients, theirs.coefficients)
     ]
     return Score(right, float(np.mean(errors)), float(np.std(errors)), np.nan)
+
+
+def errors_percent(found: Mapping[Term, Any], true: Mapping[Term, Any]) -> list[float]:
+    """The relative error of each true term's constant coefficient. A missed term has 100%."""
+    return [100 * np.abs(found.get(term, 0.0) / c - 1) for term, c in true.items()]
+
+
+def has_true_terms(
+    found: Collection[Term], minor: Collection[Term], true: Collection[Term]
+) -> bool:
+    """Whether all true terms are among those found, and any others among the `minor` of them."""
+    return set(found) - set(minor) <= set(true) <= set(found)
 
 
 def _is_right(found: Equation, true: Equation) -> bool:
     terms = {term for term, c in found.coefficients.items() if np.any(c)}
     same_axis = true.varies_along in (None, found.varies_along)
-    return bool(found.fits and same_axis and terms - found.minor <= set(true.coefficients) <= terms)
+    return bool(found.fits and same_axis and has_true_terms(terms, found.minor, true.coefficients))
 
 
 def _norms(found: Equation, true: Equation) -> tuple[float, float]:

@@ -1,10 +1,20 @@
-"""sift on further equations with random starts. A job runs one model's trials in memory."""
+"""sift on further equations and on the trials. A job runs one model, or one family, in memory."""
 
 from workflow.lib.planning.analysis import method_modules
 from workflow.lib.planning.experiment import simulation_modules
+from workflow.lib.planning.trial_jobs import TrialJobs
+
+trial_jobs = TrialJobs(config["generality"]["trials"])
 
 
 rule generality:
+    """sift on further equations under many kinds of damage, and the trials."""
+    input:
+        "figures/generality.md",
+        "figures/trials.md",
+
+
+rule tabulate_generality:
     """How often sift is right, by kind of damage and by model."""
     input:
         expand("data/generality/{model}.csv", model=config["generality"]["models"]),
@@ -36,3 +46,36 @@ rule try_damages:
         ),
     script:
         "../../scripts/try_damages.py"
+
+
+rule trials:
+    """What `discover` says to cases with known answers, by family, and without each rule."""
+    input:
+        lambda w: trial_jobs.files(),
+    output:
+        scores="data/trial_scores.csv",
+        table=report("figures/trials.md", category="Generality"),
+    log:
+        "logs/trials.log",
+    conda:
+        ENV
+    params:
+        settings=trial_jobs.settings,
+        code=script_digest("tabulate_trials"),
+    script:
+        "../../scripts/tabulate_trials.py"
+
+
+rule judge_cases:
+    output:
+        "data/trials/without_{without}/{family}/seed{seed}.csv",
+    log:
+        "logs/judge_cases/without_{without}/{family}/seed{seed}.log",
+    conda:
+        ENV
+    params:
+        cases=lambda w: trial_jobs.cases[w.family],
+        settings=trial_jobs.settings,
+        code=lambda w: trial_jobs.digest(),
+    script:
+        "../../scripts/judge_cases.py"

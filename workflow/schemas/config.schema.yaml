@@ -47,7 +47,7 @@ properties:
   generality:
     type: object
     additionalProperties: false
-    required: [models, seeds, damages]
+    required: [models, seeds, damages, trials]
     properties:
       models: {$ref: "#/$defs/names", minItems: 1}
       seeds: {$ref: "#/$defs/seeds"}
@@ -64,6 +64,15 @@ properties:
             pattern: {$ref: "#/$defs/corruption/properties/pattern"}
             every: {type: object, additionalProperties: {type: integer, minimum: 1}}
             hole: {type: integer, minimum: 1}
+      trials:
+        type: object
+        additionalProperties: false
+        required: [seeds, cases, settings, without]
+        properties:
+          seeds: {$ref: "#/$defs/seeds"}
+          cases: {type: string}
+          settings: {$ref: "#/$defs/stages"}
+          without: {anyOf: [{$ref: "#/$defs/names"}, {const: all}]}
   sampling:
     type: object
     additionalProperties: false

@@ -14,6 +14,7 @@ from workflow.lib.planning.mistakes import (
     read_schema,
 )
 from workflow.lib.planning.params import Section
+from workflow.lib.planning.trial_jobs import TrialJobs
 
 
 def check_config(config: Section) -> None:
@@ -24,6 +25,7 @@ def check_config(config: Section) -> None:
         check_methods(methods, "methods", kind)
     check_methods(config["breakdown"]["methods"], "breakdown", "methods")
     _check_sampling(config["sampling"])
+    TrialJobs(config["generality"]["trials"]).check()
     _check_settings(Experiment(config))
     _check_datasets(DatasetJobs(config["datasets"]))
 

@@ -1,0 +1,1 @@
+"""The trials: seeded cases with known answers, and how `discover` does on them."""
