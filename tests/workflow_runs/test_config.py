@@ -56,6 +56,10 @@ def load(overlay, folder):
         ("sampling: {sweep: {models: [kvd]}}", "Unknown name 'kvd'"),
         ("sampling: {intervals: {models: [kdv]}}", "equations.kdv: Give this model"),
         ("sampling: {intervals: {equations: {kpz: {truth: {D: 1}}}}}", "D is no parameter"),
+        ("generality: {trials: {without: [luck]}}", "Unknown rule 'luck'"),
+        ("generality: {trials: {cases: '(flaw'}}", "trials.cases: .*no regular expression"),
+        ("generality: {trials: {cases: ^flow}}", "No case's name matches"),
+        ("generality: {trials: {settings: {library: {form: week}}}}", "Unknown name 'week'"),
         ("datasets: {../a: {files: a.nc}}", "does not match"),
     ],
 )

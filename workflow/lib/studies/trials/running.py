@@ -45,14 +45,15 @@ def attempt(problem: Problem, settings: Settings | None = None) -> dict[str, Any
     try:
         with _time_limit():
             result = pdesift.discover(problem.data, settings=settings, **problem.options).to_dict()
+        # A result that cannot be read, such as one with a coefficient of NaN, is a crash too.
+        seconds, terms = time.process_time() - start, "; ".join(map(_printed, result["equations"]))
+        return _row(seconds, judge(result, problem), result["status"], terms, result["estimator"])
     except pdesift.InputError as error:
         outcome: Outcome = "honest" if problem.truth is None else "missed"
         return _row(time.process_time() - start, Judgement(outcome), "refused", str(error))
     except (Exception, NoAnswer) as error:
         traceback.print_exc()
         return _row(time.process_time() - start, Judgement("crash"), "crashed", repr(error))
-    seconds, terms = time.process_time() - start, "; ".join(map(_printed, result["equations"]))
-    return _row(seconds, judge(result, problem), result["status"], terms, result["estimator"])
 
 
 def _row(
