@@ -81,6 +81,13 @@ def test_a_write_without_space_gives_one_message(command, output, space, tmp_pat
     assert (ended.returncode, ended.stderr) == (2, f"pdesift: {output}: File too large.\n")
 
 
+@posix_only
+def test_figures_without_space_leave_no_folder_and_no_result(tmp_path):
+    arguments = ("discover", "in.nc", "-o", "out.tex", "--figures", "figures")
+    ended = ended_leaving_all_intact(tmp_path, NO_SPACE.format(9000) + MAIN, "out.tex", *arguments)
+    assert ended.returncode == 2 and ended.stderr.endswith(".pdf: File too large.\n")
+
+
 def test_a_repaired_netcdf_file_keeps_everything_else(pdesift_command):
     data = U.assign_attrs(
         units="K", comment="probe 4", valid_range=np.int16([-3e4, 3e4])

@@ -68,6 +68,7 @@ use rule regress as regress_dataset with:
 rule report_dataset:
     input:
         result="data/datasets/{dataset}/fits/{method}.json",
+        files=lambda w: datasets.sources(w.dataset) + datasets.coordinate_files(w.dataset),
         runs="data/datasets/{dataset}/runs",
         cleaned=lambda w: cleaned_folder(w.dataset, datasets.analysis(w.dataset, w.method)),
     output:

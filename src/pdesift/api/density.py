@@ -10,6 +10,7 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from pdesift.api.discovery import Discovery
+from pdesift.api.inputs import origin_of
 from pdesift.core.errors import InputError
 from pdesift.core.runs import is_even, spacing
 from pdesift.core.settings import check_numbers
@@ -51,19 +52,16 @@ def discover_density(
     The density is the result's `runs[0]`. Raises `InputError` for data or options that it refuses.
     """
     check_numbers(dt=dt)
+    histograms: dict[str, Any] = {"lags": lags, "bins": bins, "order": order, "degree": degree}
+    arguments = {"method": method, "dt": dt, "var": var, "time": time, "settings": settings}
+    source = series if isinstance(series, str | os.PathLike | pd.Series) else np.empty(0)
+    origin = origin_of("pdesift.discover_density", source, arguments | histograms)
     if isinstance(series, str | os.PathLike):
         series = read_series(series, var=var, time=time, spacing={"t": dt} if dt else None)
     trajectory = _trajectory(series, dt)
     times = trajectory.t.values
     result, density = fit_density(
-        trajectory.values,
-        spacing(times),
-        method,
-        lags=lags,
-        bins=bins,
-        order=order,
-        degree=degree,
-        settings=settings,
+        trajectory.values, spacing(times), method, settings=settings, **histograms
     )
     density.t.attrs |= _units(trajectory.t)
     density.x.attrs |= _units(trajectory)
@@ -73,7 +71,7 @@ def discover_density(
         f"lags of {lags[0]:.0f} to {lags[1]:.0f} steps."
     )
     density.attrs = as_attrs([*notes_of(trajectory), meaning])
-    discovery = Discovery.of(result, [density], [density])
+    discovery = Discovery.of(result, [density], [density], origin)
     if check:
         discovery.check()
     return discovery

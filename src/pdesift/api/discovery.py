@@ -5,15 +5,18 @@ a discovery does.
 """
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 import xarray as xr
 
-from pdesift.api.inputs import Source, open_runs
+from pdesift.api.inputs import Source, open_runs, origin_of
 from pdesift.core import storage
 from pdesift.core.errors import InputError
+from pdesift.core.origin import Origin
 from pdesift.core.result import Result
 from pdesift.core.search import Search
 from pdesift.core.storage import PathLike
@@ -21,11 +24,16 @@ from pdesift.pipeline import Pipeline, Settings
 from pdesift.reading.notes import notes_of
 from pdesift.reading.options import ReadOptions
 from pdesift.report.units import with_units
+from pdesift.stages import denoise
 
 if TYPE_CHECKING:
     import sympy
+    from matplotlib.figure import Figure
 
+    from pdesift.core.formulas import Formulas
+    from pdesift.dynamics.boundaries import Boundary
     from pdesift.dynamics.prediction.check import Check
+    from pdesift.report.evidence.parts import Parts
 
 
 @dataclass(repr=False)
@@ -34,41 +42,93 @@ class Discovery(Result):
 
     runs: list[xr.Dataset] = field(default_factory=list, compare=False)
     cleaned: list[xr.Dataset] = field(default_factory=list, compare=False)
+    # The date from which time counts, if the data has dates.
+    start_date: str | None = None
     # Set by `check`.
     prediction: "Check | None" = field(default=None, compare=False)
+    origin: Origin = field(default=Origin(), compare=False)
+    # The equations as they were given to `fit`.
+    formulas: "Formulas | None" = field(default=None, compare=False)
+    _parts: "Parts | None" = field(default=None, compare=False, init=False)
 
     @staticmethod
     def of(
-        result: Result, runs: Sequence[xr.Dataset], cleaned: Sequence[xr.Dataset]
+        result: Result,
+        runs: Sequence[xr.Dataset],
+        cleaned: Sequence[xr.Dataset],
+        origin: Origin | None = None,
     ) -> "Discovery":
         """Join a result to its raw and cleaned runs, adding their units and the readers' notes."""
         read = [note for run in runs for note in notes_of(run)]
         own = {f.name: getattr(result, f.name) for f in fields(Result)}
         own["notes"] = list(dict.fromkeys([*read, *result.notes]))
         own["equations"] = with_units(result.equations, runs[0])
-        return Discovery(**own, runs=list(runs), cleaned=list(cleaned))
+        own["start_date"] = runs[0][result.dims[0]].attrs.get("start_date")
+        return Discovery(**own, runs=list(runs), cleaned=list(cleaned), origin=origin or Origin())
+
+    def with_data(
+        self, data: Source | Sequence[Source], **reading: Unpack[ReadOptions]
+    ) -> "Discovery":
+        """The same equations beside other data, for `check`, `report` and `figures`."""
+        from pdesift.api.matching import matched
+
+        runs = [matched(self, self.start_date, run) for run in open_runs(data, **reading)]
+        cleaned = [denoise(run, "repair") for run in runs]
+        call = origin_of(f"{self.origin.command or 'result'}.with_data", data, reading)
+        origin = Origin(call.command, (*self.origin.files, *call.files), fitted_elsewhere=True)
+        return replace(self, runs=runs, cleaned=cleaned, prediction=None, origin=origin)
 
     def check(
         self, data: Source | Sequence[Source] | None = None, **reading: Unpack[ReadOptions]
     ) -> "Check":
         """Integrate the equations and judge how well they predict `data`, by default their own."""
-        from pdesift.api.checking import check_on, prepared
+        from pdesift.api.checking import check_on
 
         if data is not None:
-            return check_on(self.equations, prepared(self, open_runs(data, **reading)))
+            return self.with_data(data, **reading).check()
+        if reading:
+            raise InputError(f"`{min(reading)}` says how to read data: give that data too.")
         if self.prediction is None:
             self.prediction = check_on(self.equations, self._own_data())
         return self.prediction
 
+    def predict(
+        self,
+        start: Source | Sequence[Source],
+        t: Any = None,
+        boundary: "Boundary" = "periodic",
+        *,
+        frames: int = 101,
+        **reading: Unpack[ReadOptions],
+    ) -> xr.Dataset:
+        """Integrate the equations from `start`, and return the fields at the times `t`.
+
+        - `start`: one frame, or a run, whose first frame is taken. It also holds any given inputs,
+          and for an equation of second order the rate, such as `u_t`.
+        - `t`: numbers or dates; by default the times of the run. A single one is the end of
+          `frames` even times. A start that states no time lies at the first of them.
+        - `boundary`: `"periodic"`, `"fixed"` at the start's values, `"no-flux"`, `"measured"` to
+          follow the run, or the number to hold the edge at. A pair is for the lower and the upper
+          end, and a dict gives each axis its own.
+
+        `attrs["notes"]` says what was assumed. Raises `InputError` for what it refuses.
+        """
+        from pdesift.api.predicting import prediction
+
+        return prediction(self, self.start_date, start, t, boundary, frames, reading)
+
     def _own_data(self) -> list[xr.Dataset]:
         if not self.cleaned:
-            raise InputError("A loaded result has no data of its own: give some to `check`.")
+            raise InputError(
+                "A loaded result has no data of its own: give some to `check` or `with_data`."
+            )
         return self.cleaned
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. It has the key `check` once `check` or `report` has run."""
+        dated = {"start_date": self.start_date} if self.start_date else {}
         checked = {"check": self.prediction.to_dict()} if self.prediction else {}
-        return super().to_dict() | checked
+        return super().to_dict() | dated | checked
 
     def to_json(self, path: PathLike | None = None) -> str:
         """`to_dict` as text, which is also written to `path` if there is one."""
@@ -96,7 +156,37 @@ class Discovery(Result):
         """Check the equations and write one self-contained HTML page."""
         from pdesift.report.html.page import page
 
-        _saved(page(self, self.runs, self._own_data(), self.check()), path)
+        _saved(page(self, *self._evidence(), self.origin), path)
+
+    def figures(self) -> "dict[str, Figure]":
+        """The report's figures by name, as Matplotlib's objects, to change or to save."""
+        from pdesift.report.figures.collection import all_pictures
+
+        sections = all_pictures(self, *self._evidence()).values()
+        return {picture.name: picture.figure for section in sections for picture in section}
+
+    def save_figures(self, folder: PathLike, format: str = "pdf") -> list[Path]:
+        """Save each of `figures` in a folder, as `"pdf"`, `"svg"` or `"png"`."""
+        writers = self._figure_writers(Path(folder), format)
+        storage.write_all(writers, Path(folder))
+        return list(writers)
+
+    def _figure_writers(self, folder: Path, format: str) -> dict[Path, Callable[[Path], object]]:
+        from pdesift.report.figures.drawing import FORMATS, save
+
+        if format not in FORMATS:
+            raise InputError(f"Unknown format {format!r}: choose {', '.join(FORMATS)}.")
+        return {
+            folder / f"{name}.{format}": partial(save, figure)
+            for name, figure in self.figures().items()
+        }
+
+    def _evidence(self) -> "tuple[list[xr.Dataset], list[xr.Dataset], Check, Parts]":
+        from pdesift.report.evidence.parts import fit_parts
+
+        if self._parts is None:
+            self._parts = fit_parts(self, self.formulas, self.runs, self._own_data())
+        return self.runs, self.cleaned, self.check(), self._parts
 
     def __str__(self) -> str:
         from pdesift.report.summary import summary
@@ -147,7 +237,8 @@ def discover(
     pipeline = Pipeline(method, settings)  # Refuses a misspelt name before a long read.
     runs = open_runs(data, **reading)
     result, cleaned = pipeline.run(runs, search)
-    discovery = Discovery.of(result, runs, cleaned)
+    arguments = {"method": method, **vars(search), "settings": settings, **reading}
+    discovery = Discovery.of(result, runs, cleaned, origin_of("pdesift.discover", data, arguments))
     if check:
         discovery.check()
     return discovery

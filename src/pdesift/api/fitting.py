@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, Unpack
 
 from pdesift.api.discovery import Discovery
-from pdesift.api.inputs import Source, opened
+from pdesift.api.inputs import Source, opened, origin_of
 from pdesift.core.errors import InputError
 from pdesift.core.formulas import Bounds, Formulas
 from pdesift.core.runs import dims, names
@@ -52,7 +52,10 @@ def fit(
     ]
     for name, units in parameter_units(formulas, runs[0]).items():
         result.parameters[name].units = units
-    discovery = Discovery.of(result, runs, cleaned)
+    arguments = {"equation": equation, "start": start, "bounds": bounds, "estimator": estimator}
+    origin = origin_of("pdesift.fit", data, {**arguments, **reading})
+    discovery = Discovery.of(result, runs, cleaned, origin)
+    discovery.formulas = formulas
     if check:
         discovery.check()
     return discovery

@@ -1,18 +1,50 @@
 """Open the data that a user hands to the API."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import Any, TypeAlias, Unpack
 
+import numpy as np
+import pandas as pd
 import xarray as xr
 
+from pdesift.core.origin import Origin
 from pdesift.core.storage import PathLike
 from pdesift.reading.arranging import Data, arranged
 from pdesift.reading.options import ReadOptions
 from pdesift.reading.to_runs import tidy_runs
 
 Source: TypeAlias = Data | PathLike
+
+
+def origin_of(function: str, data: object, arguments: Mapping[str, Any]) -> Origin:
+    """The call that is being made, without the arguments that were left empty, and its files."""
+    given = {
+        k: v for k, v in arguments.items() if v is not None and not (isinstance(v, tuple) and not v)
+    }
+    words = [_written(data), *(f"{name}={_written(value)}" for name, value in given.items())]
+    coords = arguments.get("coords")
+    sources = [
+        *(data if isinstance(data, list | tuple) else [data]),
+        *(coords.values() if isinstance(coords, Mapping) else ()),
+    ]
+    paths = [Path(source) for source in sources if isinstance(source, str | os.PathLike)]
+    return Origin(f"{function}({', '.join(words)})").reading(paths)
+
+
+def _written(value: object) -> str:
+    """As Python, but arrays and tables only by their type."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(_written, value))}]"
+    if isinstance(value, os.PathLike):
+        return repr(os.fspath(value))
+    return (
+        f"<{type(value).__name__}>"
+        if isinstance(value, (Data, np.ndarray | pd.Series))
+        else repr(value)
+    )
 
 
 def open_runs(data: Source | Sequence[Source], **reading: Unpack[ReadOptions]) -> list[xr.Dataset]:

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from pdesift.api.discovery import Discovery
+from pdesift.api.inputs import origin_of
 from pdesift.core import storage
 from pdesift.core.errors import InputError
 from pdesift.core.result import FORMAT_VERSION, Result
@@ -22,7 +23,11 @@ def load(path: PathLike) -> Discovery:
         version = record["format_version"]
         if version <= FORMAT_VERSION:
             checked = Check.from_dict(record["check"]) if "check" in record else None
-            return Discovery(**vars(Result.from_dict(record)), prediction=checked)
+            own = vars(Result.from_dict(record))
+            origin = origin_of("pdesift.load", path, {})
+            return Discovery(
+                **own, origin=origin, start_date=record.get("start_date"), prediction=checked
+            )
     except (ValueError, KeyError, TypeError, AttributeError, OSError) as error:
         raise InputError(
             f"{file} is no result of pdesift: give a .json or .nc file that it wrote."

@@ -2,12 +2,14 @@
 
 import argparse
 import sys
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pdesift.cli.outputs import check_outputs, write_all
+from pdesift.cli.outputs import check_folder, check_outputs
 from pdesift.cli.spelling import as_flags
+from pdesift.core.errors import InputError
 from pdesift.report.printable import printable
 
 if TYPE_CHECKING:
@@ -17,17 +19,22 @@ if TYPE_CHECKING:
 EXPORTS = {".json": "to_json", ".tex": "to_latex", ".nc": "to_netcdf", ".html": "report"}
 
 
+def add_report(group: argparse._ArgumentGroup) -> None:
+    group.add_argument(
+        "--report", type=Path, metavar="FILE.html", help="check, and write a page with figures"
+    )
+    group.add_argument(
+        "--figures", type=Path, metavar="FOLDER", help="check, and save each figure as a file"
+    )
+    group.add_argument("--figure-format", choices=["pdf", "svg", "png"], help="default: pdf")
+
+
 def add_output(parser: argparse.ArgumentParser) -> None:
     output = parser.add_argument_group("output")
     output.add_argument(
         "--check", action="store_true", help="integrate the equation and say how well it predicts"
     )
-    output.add_argument(
-        "--report",
-        type=Path,
-        metavar="FILE.html",
-        help="write a page with figures; implies --check",
-    )
+    add_report(output)
     output.add_argument(
         "-o",
         "--output",
@@ -47,18 +54,47 @@ def planned_exports(arguments: argparse.Namespace, inputs: list[Path]) -> dict[P
     reports = [arguments.report] if arguments.report else []
     check_outputs(reports, (".html", ".htm"), inputs)
     check_outputs(arguments.output, EXPORTS, inputs)
+    if arguments.figures:
+        check_folder(arguments.figures, f".{arguments.figure_format or 'pdf'}", inputs)
+    elif arguments.figure_format:
+        raise InputError("--figure-format is for the files of --figures: give that too.")
     exports = {path: EXPORTS[path.suffix.lower()] for path in arguments.output}
     return exports | dict.fromkeys(reports, "report")
 
 
+def write_exports(
+    result: "Discovery", arguments: argparse.Namespace, exports: dict[Path, str]
+) -> list[str]:
+    """Write the exports and the figures, all or none, and return what to call them."""
+    from pdesift.core.storage import write_all
+
+    result.origin = replace(result.origin, command=arguments.command)
+    if arguments.figures or "report" in exports.values():
+        result.check()
+    writers: dict[Path, Callable[[Path], object]] = {
+        path: getattr(result, export) for path, export in exports.items()
+    }
+    written = list(map(str, exports))
+    if arguments.figures:
+        figures = result._figure_writers(arguments.figures, arguments.figure_format or "pdf")
+        writers |= figures
+        written.append(f"{len(figures)} figures in {arguments.figures}")
+    write_all(writers, arguments.figures)
+    return written
+
+
+def announce(written: Iterable[str]) -> None:
+    for name in written:
+        print(f"Wrote {printable(name)}", file=sys.stderr)
+
+
 def deliver(result: "Discovery", arguments: argparse.Namespace, exports: dict[Path, str]) -> None:
     """Check, write and print the result as the options of `add_output` ask."""
-    if arguments.check or "report" in exports.values():
+    if arguments.check:
         result.check()
-    write_all({path: getattr(result, export) for path, export in exports.items()})
+    written = write_exports(result, arguments, exports)
     if arguments.json or arguments.latex:
         print(result.to_json() if arguments.json else result.to_latex())
     else:
         print(replace(result, notes=[as_flags(note) for note in result.notes]))
-    for path in exports:
-        print(f"Wrote {printable(path)}", file=sys.stderr)
+    announce(written)

@@ -9,6 +9,7 @@ import atexit
 import gc
 import io
 import os
+import shlex
 import signal
 import sys
 from collections.abc import Sequence
@@ -23,6 +24,8 @@ from pdesift.report.printable import printable
 COMMANDS = (
     "discover",
     "fit",
+    "check",
+    "predict",
     "repair",
     "density",
     "simulate",
@@ -68,6 +71,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         arguments = build_parser().parse_args(argv)
+        arguments.command = shlex.join(["pdesift", *(sys.argv[1:] if argv is None else argv)])
         if argv is None:
             _stop_on_signals()
             _spare_the_collector()

@@ -89,6 +89,12 @@ def add_method(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_result(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "result", type=Path, metavar="RESULT", help="the .json or .nc file from discover or fit"
+    )
+
+
 def axis_option(convert: Callable[[str], Any]) -> Callable[[str], tuple[str, Any]]:
     """The type of an option that is written `AXIS=VALUE`."""
 
@@ -159,7 +165,13 @@ def reading(arguments: argparse.Namespace) -> dict[str, Any]:
     options = given(arguments, "var", "dims", "time", "fields", "missing")
     if spacing := {axis: value for axis in AXES if (value := getattr(arguments, f"d{axis}"))}:
         options["spacing"] = spacing
-    for name, pairs in given(arguments, *BY_AXIS, "errors").items():
+    return options | keyed(arguments, *BY_AXIS, "errors")
+
+
+def keyed(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
+    """Repeated `KEY=VALUE` options, each as a dict, or as its one value that has no key."""
+    options = {}
+    for name, pairs in given(arguments, *names).items():
         entries = dict(pairs)
         if len(entries) < len(pairs) or ("" in entries and len(entries) > 1):
             raise InputError(f"--{name} is given twice for the same thing: keep one.")

@@ -1,9 +1,8 @@
-"""Refuse a bad output path before the work starts, and write all outputs or none."""
+"""Refuse a bad output path before the work starts."""
 
 import os
 import tempfile
-from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from pdesift.core.errors import InputError
@@ -29,10 +28,11 @@ def check_outputs(paths: Sequence[Path], suffixes: Collection[str], inputs: Sequ
             ) from None
 
 
-def write_all(writers: Mapping[Path, Callable[[Path], object]]) -> None:
-    """Call each writer on a draft, and put the drafts in place once all are complete."""
-    from pdesift.core.storage import atomic
-
-    with ExitStack() as stack:
-        for path, write in writers.items():
-            write(stack.enter_context(atomic(path)))
+def check_folder(folder: Path, suffix: str, inputs: Sequence[Path]) -> None:
+    """A folder for files of this suffix. It is made later if it does not exist."""
+    if not folder.exists():
+        check_outputs([folder], [folder.suffix.lower()], inputs)
+    elif not folder.is_dir():
+        raise InputError(f"Cannot write into {folder}: it is no folder. Choose another name.")
+    else:
+        check_outputs([folder / f"figure{suffix}", *folder.glob(f"*{suffix}")], [suffix], inputs)

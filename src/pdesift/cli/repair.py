@@ -4,11 +4,10 @@ Only the corrupted cells change. Beside each variable u, the output has a mask u
 """
 
 import argparse
-from functools import partial
 from pathlib import Path
 
 from pdesift.cli import options
-from pdesift.cli.outputs import check_outputs, write_all
+from pdesift.cli.outputs import check_outputs
 from pdesift.cli.spelling import as_flags
 from pdesift.report.printable import printable
 
@@ -41,7 +40,7 @@ def run(arguments: argparse.Namespace) -> None:
     check_outputs([path], SUFFIXES, arguments.files)
     cleaned, mask = repair(arguments.files, **options.reading(arguments))
     marks = {f"{name}_repaired": mask[name].assign_attrs(role="diagnostic") for name in mask}
-    write_all({path: partial(write_data, cleaned.assign(marks))})
+    write_data(cleaned.assign(marks), path)
     for note in notes_of(cleaned):
         print(printable(as_flags(note)))
     for name, marked in mask.items():

@@ -4,11 +4,10 @@ Sizes of outliers and noise are in standard deviations of the field.
 """
 
 import argparse
-from functools import partial
 from pathlib import Path
 
 from pdesift.cli import options
-from pdesift.cli.outputs import check_outputs, write_all
+from pdesift.cli.outputs import check_outputs
 from pdesift.report.printable import printable
 
 
@@ -36,7 +35,7 @@ def run(arguments: argparse.Namespace) -> None:
     path = arguments.output or Path(f"{arguments.model}.nc")
     check_outputs([path], SUFFIXES, [])
     damage = options.given(arguments, "seed", "outliers", "share", "pattern", "noise", "missing")
-    write_all({path: partial(write_data, corrupt(simulate(arguments.model), **damage))})
+    write_data(corrupt(simulate(arguments.model), **damage), path)
     print(f"Wrote {printable(path)}, a solution of")
     for equation in model.truth():
         print(f"  {TEXT.equation(equation)}")

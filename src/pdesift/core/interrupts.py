@@ -10,8 +10,15 @@ from types import FrameType
 
 Handler = Callable[[int, FrameType | None], None]
 
-# The files that are being written.
+# The files that are being written, and the folders that were made for them.
 DRAFTS: set[Path] = set()
+
+
+def remove_draft(draft: Path) -> None:
+    """Remove a file, or a folder in which nothing was completed."""
+    with suppress(OSError):
+        draft.rmdir() if draft.is_dir() else draft.unlink()
+    DRAFTS.discard(draft)
 
 
 def stop(number: int, _: FrameType | None) -> None:
@@ -20,9 +27,8 @@ def stop(number: int, _: FrameType | None) -> None:
     An exception would not do: raised inside xarray, it can leave a file's lock held, and closing
     that file then waits forever.
     """
-    for draft in DRAFTS.copy():
-        with suppress(OSError):
-            draft.unlink()
+    for draft in sorted(DRAFTS, key=Path.is_dir):
+        remove_draft(draft)
     with suppress(OSError):
         os.write(2, f"pdesift: Stopped by {signal.Signals(number).name}.\n".encode())
     os._exit(128 + number)

@@ -3,14 +3,14 @@
 import json
 import os
 import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import xarray as xr
 
-from pdesift.core.interrupts import DRAFTS, handled, interrupt_deferred, stop
+from pdesift.core.interrupts import DRAFTS, handled, interrupt_deferred, remove_draft, stop
 from pdesift.core.result import Result
 
 PathLike = str | os.PathLike[str]
@@ -32,8 +32,21 @@ def atomic(path: PathLike) -> Iterator[Path]:
                 error.filename = str(target)
             raise
         finally:
-            draft.unlink(missing_ok=True)
-            DRAFTS.discard(draft)
+            remove_draft(draft)
+
+
+def write_all(writers: Mapping[Path, Callable[[Path], object]], folder: Path | None = None) -> None:
+    """Call each writer on a draft, and put the drafts in place once all are complete.
+
+    A `folder` that some of them go into is made if need be, and removed again if they fail.
+    """
+    with ExitStack() as stack:
+        if folder and not folder.exists():
+            folder.mkdir()
+            DRAFTS.add(folder)
+            stack.callback(remove_draft, folder)
+        for path, write in writers.items():
+            write(stack.enter_context(atomic(path)))
 
 
 def write(data: xr.Dataset, path: PathLike) -> None:

@@ -10,7 +10,7 @@ The boundary condition lies in the two collaborators: the grid says which cells 
 the stencils treat the edges, and `KnownValues` gives the values in all other cells.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -51,8 +51,8 @@ class MethodOfLines:
 
     def __init__(self, system: FirstOrderSystem, grid: Grid, known: KnownValues) -> None:
         self.system, self.grid, self.known, self.times = system, grid, known, known.times
-        is_complex = known.is_complex or system.has_complex_coefficients(known.times)
-        self._parts = (1, 1j) if is_complex else (1,)
+        self.is_complex = known.is_complex or system.has_complex_coefficients(known.times)
+        self._parts = (1, 1j) if self.is_complex else (1,)
         self.components = len(self._parts) * len(system.state)
 
     def reference(self, time: float) -> np.ndarray:
@@ -63,6 +63,11 @@ class MethodOfLines:
     def fields(self, y: np.ndarray) -> np.ndarray:
         """Return the fields in the free cells, as (field, cell)."""
         return self._unpack(y)[list(self.system.field_rows.values())]
+
+    def whole_fields(self, time: float, fields: np.ndarray) -> np.ndarray:
+        """Return `fields` with the fixed cells put in, as (field, cell)."""
+        variables = [Variable(name) for name in self.system.field_rows]
+        return np.array(list(self._with_boundary(time, fields, variables).values()))
 
     def rate(self, time: float, y: np.ndarray) -> np.ndarray:
         state = self._unpack(y)
@@ -141,13 +146,16 @@ class MethodOfLines:
                 damping[row] = sum(terms[1:], terms[0])
         return damping
 
-    def _with_boundary(self, time: float, state: np.ndarray) -> dict[Variable, np.ndarray]:
-        """Return each state variable in all cells."""
+    def _with_boundary(
+        self, time: float, state: np.ndarray, variables: Sequence[Variable] = ()
+    ) -> dict[Variable, np.ndarray]:
+        """Return each of the variables, by default those of the state, in all cells."""
+        variables = variables or self.system.state
         whole = np.empty((len(state), len(self.grid.free) + len(self.grid.fixed)), state.dtype)
-        for row, values, variable in zip(whole, state, self.system.state, strict=True):
+        for row, values, variable in zip(whole, state, variables, strict=True):
             row[self.grid.free] = values
             row[self.grid.fixed] = self.known.on_boundary(variable, time)
-        return dict(zip(self.system.state, whole, strict=True))
+        return dict(zip(variables, whole, strict=True))
 
     def _differentiate(
         self, time: float, whole: Mapping[Variable, np.ndarray]

@@ -106,6 +106,26 @@ def compile_equations(table: TermTable, positions: Mapping[str, np.ndarray]) -> 
     return FirstOrderSystem(state, right_sides, time, positions)
 
 
+def needed_variables(equations: Sequence[Equation]) -> set[Variable]:
+    """Return the variables of the right-hand sides, and the fields of the left-hand sides."""
+    terms = (term for equation in equations for term in equation.coefficients)
+    own = {Variable(equation.lhs.name) for equation in equations}
+    return own.union(*(term.variables for term in terms))
+
+
+def known_ranges(equations: Sequence[Equation]) -> dict[str, tuple[float, float]]:
+    """Return, by the axis that they vary along, the range in which all coefficients are known."""
+    ranges: dict[str, tuple[float, float]] = {}
+    for equation in equations:
+        if equation.varies_along and equation.coordinate is not None:
+            rows = np.broadcast_arrays(equation.coordinate, *equation.coefficients.values())
+            known = equation.coordinate[np.isfinite(rows).all(axis=0)]
+            low, high = ranges.get(equation.varies_along, (-np.inf, np.inf))
+            own = known.min(initial=np.inf), known.max(initial=-np.inf)
+            ranges[equation.varies_along] = max(low, own[0]), min(high, own[1])
+    return ranges
+
+
 def term_table(equations: Sequence[Equation]) -> TermTable:
     """Return found equations as a table, in which each varying coefficient is a function."""
     return {e.lhs: {t: _coefficient(e, c) for t, c in e.coefficients.items()} for e in equations}

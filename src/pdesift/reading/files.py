@@ -71,11 +71,11 @@ def open_files(given: Sequence[PathLike], options: ReadOptions) -> list[xr.Datas
         raise InputError(
             f"There are {len(paths)} files: give `fields` a name for each, or one for all."
         )
-    groups: dict[str | frozenset[str], list[_File]] = {}
+    groups: dict[str | frozenset[str], list[File]] = {}
     with ExitStack() as stack:
         held = 0
         for index, path in enumerate(track(paths, "Reading")):
-            file = _File.of(path, stack.enter_context(ExitStack()))
+            file = File.of(path, stack.enter_context(ExitStack()))
             if len(paths) > 1 and file.keep_if_frame(options):
                 limits.check_whole(held := held + sum(v.size for v in file.arrays.values()))
             groups.setdefault(names[index % len(names)] if names else file.names, []).append(file)
@@ -99,7 +99,7 @@ def open_files(given: Sequence[PathLike], options: ReadOptions) -> list[xr.Datas
 
 
 @dataclass
-class _File:
+class File:
     """A file's tables or arrays. Arrays on disk can be read for as long as `stack` is open."""
 
     path: Path
@@ -111,12 +111,12 @@ class _File:
     is_frame: bool = False
 
     @staticmethod
-    def of(path: Path, stack: ExitStack) -> "_File":
+    def of(path: Path, stack: ExitStack) -> "File":
         form = opening.format_of(path)
         notes: list[str] = []
         if opening.holds_tables(form):
-            return _File(path, form, stack, opening.open_tables(path, form, notes), {}, notes)
-        return _File(path, form, stack, {}, opening.open_arrays(path, form, stack), notes)
+            return File(path, form, stack, opening.open_tables(path, form, notes), {}, notes)
+        return File(path, form, stack, {}, opening.open_arrays(path, form, stack), notes)
 
     @property
     def names(self) -> frozenset[str]:
@@ -146,7 +146,7 @@ class _File:
         return self.is_frame
 
 
-def _datasets(files: list[_File], options: ReadOptions) -> Iterator[xr.Dataset]:
+def _datasets(files: list[File], options: ReadOptions) -> Iterator[xr.Dataset]:
     """Of files that hold the same variables: one of all their frames, or else one of each."""
     if len(files) > 1 and any(file.is_frame for file in files):
         if odd := [file.path.name for file in files if not file.is_frame]:
@@ -154,12 +154,12 @@ def _datasets(files: list[_File], options: ReadOptions) -> Iterator[xr.Dataset]:
         files = sorted(files, key=lambda file: naming.natural_key(str(file.path)))
         first, paths = files[0], [file.path for file in files]
         arrays, options = joined_frames([f.arrays for f in files], paths, options, first.notes)
-        files = [_File(first.path, first.form, first.stack, {}, arrays, first.notes)]
+        files = [File(first.path, first.form, first.stack, {}, arrays, first.notes)]
     for file in files:
-        yield _dataset(file, options)
+        yield dataset_of(file, options)
 
 
-def _dataset(file: _File, options: ReadOptions) -> xr.Dataset:
+def dataset_of(file: File, options: ReadOptions) -> xr.Dataset:
     notes = file.notes
     if file.tables:
         data = from_sheets(file.tables, options, notes)

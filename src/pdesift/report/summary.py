@@ -1,13 +1,14 @@
 """A result in words and small tables: for the terminal, and the wording of the report."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
 
-from pdesift.core.result import Equation, Result
+from pdesift.core.dates import span_text
+from pdesift.core.result import Equation, Parameter, Result
 from pdesift.core.runs import SAMPLE, dims, is_scattered, names
 from pdesift.core.terms import Term
 from pdesift.report.notation import TEXT
@@ -44,7 +45,7 @@ def rows(equation: Equation) -> list[Row]:
             text += f": {_range(np.asarray(value))}"
         errors = np.abs(np.atleast_1d(equation.stderr.get(term, np.nan)))
         errors = errors[np.isfinite(errors)]
-        stderr = TEXT.number(np.median(errors), 2) if errors.size else ""
+        stderr = _error(np.median(errors)) if errors.size else ""
         remark = "minor: a flaw of the data could have made it" if term in equation.minor else ""
         table.append(Row(term, text, stderr, printable(equation.units.get(term, "")), remark))
     return table
@@ -57,7 +58,7 @@ def parameter_rows(result: Result) -> list[tuple[str, ...]]:
         tied = [f"{r:+.3f} with {n}" for n, r in parameter.correlations.items() if abs(r) > STRONG]
         remarks = ["not determined"] * (not parameter.determined)
         remarks += [f"correlation {', '.join(tied)}"] * bool(tied)
-        stderr = "unbounded" if parameter.stderr is None else TEXT.number(parameter.stderr, 2)
+        stderr = "unbounded" if parameter.stderr is None else _error(parameter.stderr)
         cells = (
             name,
             TEXT.number(parameter.value),
@@ -67,6 +68,25 @@ def parameter_rows(result: Result) -> list[tuple[str, ...]]:
         )
         table.append(tuple(map(printable, cells)))
     return table
+
+
+def part_rows(
+    whole: Mapping[str, Parameter], by_part: Mapping[str, Mapping[str, Parameter]]
+) -> list[list[str]]:
+    """A heading, the reported values, and a row for each part of the data."""
+
+    def cell(fit: Parameter) -> str:
+        error = "" if fit.stderr is None else f" ± {_error(fit.stderr)}"
+        return TEXT.number(fit.value, 4) + error if fit.determined else "not determined"
+
+    fits = {"as reported": whole, **by_part}
+    table = [["Part", *whole], *([part, *map(cell, fit.values())] for part, fit in fits.items())]
+    return [list(map(printable, row)) for row in table]
+
+
+def _error(size: float) -> str:
+    """Two digits, written out as far as a coefficient would be: 200, and not 2e2."""
+    return TEXT.number(float(f"{size:.2g}"))
 
 
 def method_name(result: Result) -> str:
@@ -101,8 +121,8 @@ def data_lines(runs: Sequence[xr.Dataset]) -> list[str]:
     lines = []
     for run in runs[:MOST_RUNS]:
         axes = (
-            f"{dim}: {len(np.unique(run[dim]))} points from {run[dim].values.min():.6g} to "
-            f"{run[dim].values.max():.6g} {run[dim].attrs.get('units', '')}".rstrip()
+            f"{dim}: {len(np.unique(run[dim]))} points from "
+            + span_text(run[dim].values.min(), run[dim].values.max(), run[dim], 6)
             for dim in dims(run)
         )
         fields = ", ".join(names(run, "field", "input", "rate"))
@@ -136,6 +156,20 @@ def summary(result: Result, runs: Sequence[xr.Dataset], check: str = "") -> str:
     if result.parameters:
         blocks.append(["Parameters", *_table("name", "value", parameter_rows(result))])
     blocks += [_section("Check", [check] if check else []), _section("Notes", result.notes, "- ")]
+    return _joined(blocks)
+
+
+def check_summary(
+    result: Result, runs: Sequence[xr.Dataset], check: str, notes: Iterable[str]
+) -> str:
+    """The text for a check on other data. `notes` are on how that was read."""
+    title = ATTEMPT if result.status == "no_equation" else "Equation"
+    equations = [title, *(f"  {TEXT.equation(equation)}" for equation in result.equations)]
+    sections = [_section("Check", [check]), _section("Notes", list(notes), "- ")]
+    return _joined([_section("Data", data_lines(runs)), equations, *sections])
+
+
+def _joined(blocks: Iterable[list[str]]) -> str:
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 

@@ -33,6 +33,12 @@ def with_units(equations: list[Equation], run: xr.Dataset) -> list[Equation]:
     return [_annotated(equation, known) for equation in equations] if known else equations
 
 
+def units_of(variable: Variable, run: xr.Dataset) -> str:
+    """Of a field or a derivative; empty if the run states no units."""
+    known = _stated(run)
+    return _write(_of_term(Term.of(variable), known)) if known else ""
+
+
 def parameter_units(formulas: Formulas, run: xr.Dataset) -> dict[str, str]:
     """The units that balance the equations, for the parameters whose units follow from that."""
     if not (known := _stated(run)):

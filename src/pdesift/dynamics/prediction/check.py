@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from pdesift.core.dates import span_text, value_text
 from pdesift.core.result import Equation
 from pdesift.dynamics.grid import Grid
 from pdesift.dynamics.method_of_lines import MethodOfLines
 from pdesift.dynamics.prediction.forecasting import Forecast, forecast_run
 from pdesift.dynamics.prediction.observations import Observations
 from pdesift.dynamics.prediction.stepping import Budget
-from pdesift.dynamics.prediction.symbol import is_ill_posed, without_negligible_parts
-from pdesift.dynamics.prediction.window import Unpredictable, Window, needed_variables, window_of
-from pdesift.dynamics.system import compile_equations, term_table
+from pdesift.dynamics.prediction.symbol import ILL_POSED, TRIMMED, obstacle, well_posed
+from pdesift.dynamics.prediction.window import Unpredictable, Window, window_of
+from pdesift.dynamics.system import compile_equations, needed_variables, term_table
 
 # From best to worst. Several runs get the worst of those that could be judged.
 STATUSES = ("not_checked", "inconclusive", "good", "approximate", "poor", "diverged", "ill_posed")
@@ -90,7 +91,7 @@ def _check_run(equations: Sequence[Equation], run: xr.Dataset, budget: Budget) -
     ode = _discretise(equations, window, grid)
     names = [equation.lhs.name for equation in equations]
     residuals = np.array([_residuals(equations, ode, time) for time in ode.times])
-    outcome = _predict(equations, ode, window, budget)
+    outcome = _predict(equations, ode, window, run[ode.system.time], budget)
     outcome.residual = _arrays(names, residuals, range(len(residuals)), window, grid)
     outcome.data = {
         name: xr.DataArray(window.values[name], window.axes, list(window.axes)).where(
@@ -98,16 +99,26 @@ def _check_run(equations: Sequence[Equation], run: xr.Dataset, budget: Budget) -
         )
         for name in names
     }
+    for arrays in (outcome.data, outcome.predicted, outcome.residual):
+        for array in arrays.values():
+            for dim in window.axes:
+                array[dim].attrs = run[dim].attrs
+    for name in outcome.data:
+        outcome.data[name].attrs = run[name].attrs
     outcome.measures["window"] = {d: [float(p[0]), float(p[-1])] for d, p in window.axes.items()}
     if window.cropped:
-        spans = ", ".join(f"{d} from {p[0]:.4g} to {p[-1]:.4g}" for d, p in window.axes.items())
+        spans = ", ".join(
+            f"{d} from {span_text(p[0], p[-1], run[d])}"
+            for d, p in window.axes.items()
+            if np.ptp(p) < np.ptp(run[d].values)
+        )
         outcome.message += f" The data is large, so the check covers only {spans}."
     return outcome
 
 
 def _discretise(equations: Sequence[Equation], window: Window, grid: Grid) -> MethodOfLines:
     system = compile_equations(term_table(equations), grid.positions)
-    return MethodOfLines(system, grid, Observations(window, grid))
+    return MethodOfLines(system, grid, Observations(window.axes[system.time], window.values, grid))
 
 
 def _residuals(equations: Sequence[Equation], ode: MethodOfLines, time: float) -> np.ndarray:
@@ -119,30 +130,23 @@ def _residuals(equations: Sequence[Equation], ode: MethodOfLines, time: float) -
 
 
 def _predict(
-    equations: Sequence[Equation], ode: MethodOfLines, window: Window, budget: Budget
+    equations: Sequence[Equation],
+    ode: MethodOfLines,
+    window: Window,
+    time: xr.DataArray,
+    budget: Budget,
 ) -> RunCheck:
-    if not ode.system.is_explicit:
-        reason = "a right-hand side holds a time derivative that is itself unknown"
+    if reason := obstacle(ode):
         return RunCheck("not_checked", f"Not checked: {reason}.")
-    if not np.isfinite(ode.rate(ode.times[0], ode.reference(ode.times[0]))).all():
-        return RunCheck("not_checked", "Not checked: a term is not finite at the first frame.")
-    caveat = ""
-    if is_ill_posed(ode):
-        equations = without_negligible_parts(equations)
-        ode = _discretise(equations, window, ode.grid)
-        if is_ill_posed(ode):
-            return RunCheck(
-                "ill_posed",
-                "Ill-posed: ever shorter waves grow ever faster, as under backward diffusion, so "
-                "the equation cannot be integrated forward.",
-            )
-        caveat = (
-            " Minor terms or slight parts of complex coefficients were set to zero for this, as "
-            "they make the equation ill-posed."
-        )
+    grid = ode.grid
+    posed = well_posed(equations, ode, lambda chosen: _discretise(chosen, window, grid))
+    if posed is None:
+        return RunCheck("ill_posed", ILL_POSED)
+    caveat = "" if posed[1] is ode else f" {TRIMMED}"
+    equations, ode = posed
     perturbed = _discretise(equations, window.perturbed(), ode.grid)
     forecast = forecast_run(ode, perturbed, window, budget)
-    outcome = _judge(forecast, ode.system.time, ode.times)
+    outcome = _judge(forecast, time, ode.times)
     if forecast.frames:
         names = list(ode.system.field_rows)
         fields = np.array(forecast.fields)
@@ -150,9 +154,12 @@ def _predict(
     return replace(outcome, message=outcome.message + caveat)
 
 
-def _judge(forecast: Forecast, time: str, times: np.ndarray) -> RunCheck:
+def _judge(forecast: Forecast, time: xr.DataArray, times: np.ndarray) -> RunCheck:
     def at(frame: int | None) -> float | None:
         return None if frame is None else float(times[frame])
+
+    def when(frame: int) -> str:
+        return f"{time.name} = {value_text(times[frame], time)}"
 
     error, baseline, noise_error = map(
         _rms, (forecast.error, forecast.baseline, forecast.noise_error)
@@ -178,9 +185,8 @@ def _judge(forecast: Forecast, time: str, times: np.ndarray) -> RunCheck:
             "noise_error": forecast.noise_error,
         },
     }
-    begin = f"{time} = {times[forecast.starts[0]]:.4g}"
     if forecast.diverged:
-        blown = f"{time} = {times[forecast.diverged]:.4g}"
+        begin, blown = when(forecast.starts[0]), when(forecast.diverged)
         message = f"Diverges: integrated from {begin}, the solution blows up before {blown}."
         return RunCheck("diverged", message, measures)
     if not forecast.frames:
@@ -198,14 +204,15 @@ def _judge(forecast: Forecast, time: str, times: np.ndarray) -> RunCheck:
         status, verdict = "approximate", "Predicts approximately"
     else:
         status, verdict = "good", "Predicts well"
+    span = f"{time.name} = {span_text(times[forecast.starts[0]], times[end], time)}"
     message = (
-        f"{verdict}: from {begin} to {times[end]:.4g} the error is {_percent(error)} of the data's "
+        f"{verdict}: from {span} the error is {_percent(error)} of the data's "
         f"standard deviation, against {_percent(baseline)} for predicting no change."
     )
     if from_noise > 0.3 * error and error > 0.01:
         message += f" Noise and rounding alone could cause {_percent(from_noise)}."
     if failed:
-        message += f" The forecast holds up to {time} = {times[failed - 1]:.4g}."
+        message += f" The forecast holds up to {when(failed - 1)}."
     if restarts := len(forecast.starts) - 1:
         message += (
             " The equation amplifies small errors, as chaos does, so the forecast was restarted "

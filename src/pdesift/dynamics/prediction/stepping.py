@@ -28,15 +28,24 @@ class Budget:
     left: float
 
 
-def forecast(ode: MethodOfLines, start: int, budget: Budget) -> Iterator[np.ndarray]:
+def forecast(
+    ode: MethodOfLines,
+    start: int,
+    budget: Budget,
+    tolerance: float = TOLERANCE,
+    leash: float = DIVERGED,
+) -> Iterator[np.ndarray]:
     """Yield the fields at each frame after `start` while the budget lasts, or raise `Diverged`."""
     times = ode.times
     states = np.array([ode.reference(t) for t in np.quantile(times, np.linspace(0, 1, 9))])
     fields = np.concatenate([ode.fields(state) for state in states], axis=1)
     centre = fields.mean(axis=1, keepdims=True)
-    limit = DIVERGED * np.abs(fields - centre).max(axis=1, keepdims=True)
+    limit = leash * np.abs(fields - centre).max(axis=1, keepdims=True) if leash < np.inf else leash
     spread = states.reshape(len(states), ode.components, -1).std(axis=(0, 2))
-    spread[spread == 0] = spread.max() or 1
+    # A level field has no spread but for rounding, so its edges or its size give the scale.
+    size = np.abs(ode.whole_fields(times[0], ode.fields(states[0]))).max()
+    spread[spread < 1e-12 * np.abs(states).reshape(len(states), ode.components, -1).max((0, 2))] = 0
+    spread[spread == 0] = spread.max() or size or 1
 
     unknowns = states.shape[1]
     evaluation = unknowns + CALL_OVERHEAD
@@ -52,9 +61,9 @@ def forecast(ode: MethodOfLines, start: int, budget: Budget) -> Iterator[np.ndar
         times[-1],
         # A relative tolerance would depend on the field's offset.
         rtol=1e-9,
-        atol=np.repeat(TOLERANCE * spread, len(ode.grid.free)),
+        atol=np.repeat(tolerance * spread, len(ode.grid.free)),
         # Longer steps could miss what enters through the boundary.
-        max_step=4 * np.median(np.diff(times)),
+        max_step=4 * max(np.median(np.diff(times)), np.ptp(times) / len(times)),
         **({"jac": ode.jacobian} if implicit else {}),
     )
     counted, interpolant = 0, None

@@ -1,6 +1,6 @@
 """The symbol of equations on a grid, from which their stiffness and posedness follow."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +13,15 @@ from pdesift.numerics.symbol import Symbol
 PLACES = 100
 # The real or imaginary part of a coefficient is negligible under this share of its modulus.
 NEGLIGIBLE_PART = 0.02
+
+ILL_POSED = (
+    "Ill-posed: ever shorter waves grow ever faster, as under backward diffusion, so the equation "
+    "cannot be integrated forward."
+)
+TRIMMED = (
+    "Minor terms or slight parts of complex coefficients were set to zero for this, as they make "
+    "the equation ill-posed."
+)
 
 
 def symbol_of(ode: MethodOfLines) -> Symbol:
@@ -27,6 +36,28 @@ def symbol_of(ode: MethodOfLines) -> Symbol:
 
 def is_ill_posed(ode: MethodOfLines) -> bool:
     return symbol_of(ode).is_ill_posed(float(np.ptp(ode.times)))
+
+
+def obstacle(ode: MethodOfLines) -> str | None:
+    """Why the system gives no rates to integrate, if that is so."""
+    if not ode.system.is_explicit:
+        return "a right-hand side holds a time derivative that is itself unknown"
+    if not np.isfinite(ode.rate(ode.times[0], ode.reference(ode.times[0]))).all():
+        return "a term is not finite at the first frame"
+    return None
+
+
+def well_posed(
+    equations: Sequence[Equation],
+    ode: MethodOfLines,
+    discretise: Callable[[Sequence[Equation]], MethodOfLines],
+) -> tuple[Sequence[Equation], MethodOfLines] | None:
+    """The equations and their `ode`, without negligible parts if only those are ill-posed."""
+    if not is_ill_posed(ode):
+        return equations, ode
+    equations = without_negligible_parts(equations)
+    ode = discretise(equations)
+    return None if is_ill_posed(ode) else (equations, ode)
 
 
 def without_negligible_parts(equations: Sequence[Equation]) -> list[Equation]:

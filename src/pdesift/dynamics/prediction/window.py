@@ -10,8 +10,8 @@ from scipy.interpolate import make_interp_spline
 
 from pdesift.core.result import Equation
 from pdesift.core.runs import dims, is_even, names
-from pdesift.core.terms import Variable
 from pdesift.dynamics.prediction.wiener import beam_modes, wiener_filter
+from pdesift.dynamics.system import known_ranges, needed_variables
 
 # The most frames, and points along each space axis, by the number of space dimensions.
 LIMITS = {1: (512, 600), 2: (101, 112), 3: (32, 40)}
@@ -47,13 +47,6 @@ class Window:
     def perturbed(self) -> "Window":
         """Return the window with its error sample added: data that is as plausible as its own."""
         return replace(self, values={n: v + self.error_sample[n] for n, v in self.values.items()})
-
-
-def needed_variables(equations: Sequence[Equation]) -> set[Variable]:
-    """Return the variables of the right-hand sides, and the fields of the left-hand sides."""
-    terms = (term for equation in equations for term in equation.coefficients)
-    own = {Variable(equation.lhs.name) for equation in equations}
-    return own.union(*(term.variables for term in terms))
 
 
 def window_of(run: xr.Dataset, equations: Sequence[Equation]) -> Window:
@@ -97,15 +90,10 @@ def window_of(run: xr.Dataset, equations: Sequence[Equation]) -> Window:
 
 def _where_defined(data: xr.Dataset, equations: Sequence[Equation]) -> xr.Dataset:
     """Crop the data to the part of the axis on which the varying coefficients are known."""
-    for equation in equations:
-        if equation.varies_along and equation.coordinate is not None:
-            rows = np.broadcast_arrays(equation.coordinate, *equation.coefficients.values())
-            finite = np.isfinite(rows).all(axis=0)
-            if finite.sum() < 2:
-                raise Unpredictable("the varying coefficients are undetermined")
-            known = equation.coordinate[finite]
-            data = data.sel({equation.varies_along: slice(known[0], known[-1])})
-    return data
+    ranges = known_ranges(equations)
+    if not all(low < high for low, high in ranges.values()):
+        raise Unpredictable("the varying coefficients are undetermined")
+    return data.sel({dim: slice(*ends) for dim, ends in ranges.items()})
 
 
 def _subsample_and_crop(field: xr.DataArray, dim: str, limit: int) -> slice:

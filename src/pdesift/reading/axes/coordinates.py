@@ -106,7 +106,7 @@ def as_floats(
     values = unpacked(coordinate).values
     attrs = {
         key: coordinate.attrs[key]
-        for key in ("units", "long_name", "start_date")
+        for key in ("units", "long_name", "start_date", "other_calendar")
         if key in coordinate.attrs
     }
     unit, since, _ = str(attrs.get("units", "")).partition(" since ")
@@ -160,11 +160,10 @@ def _start_date(coordinate: xr.Variable, first: Any) -> dict[str, str]:
             return {}
     elif hasattr(coordinate.values[0], "calendar"):
         first = coordinate.values.min()
-    return {
-        "start_date": (
-            pd.Timestamp(first) if isinstance(first, np.datetime64) else first
-        ).isoformat()
-    }
+    if isinstance(first, np.datetime64):
+        return {"start_date": pd.Timestamp(first).isoformat()}
+    usual = first.calendar in ("standard", "gregorian", "proleptic_gregorian")
+    return {"start_date": first.isoformat()} | ({} if usual else {"other_calendar": first.calendar})
 
 
 def _from_objects(name: str, values: np.ndarray) -> np.ndarray:

@@ -52,7 +52,7 @@ def is_frame(arrays: Variables, options: ReadOptions) -> bool:
     if not any(is_numeric(variable) and variable.size > 1 for variable in arrays.values()):
         return False
     field = arrays[main_array(arrays, arrays)].squeeze()
-    times = [arrays[path] for path in _clocks(arrays, options)]
+    times = [arrays[path] for path in clocks(arrays, options)]
     if any(
         variable.ndim == 1 and variable.size in field.shape and _varies(variable)
         for variable in times
@@ -82,9 +82,9 @@ def joined_frames(
     """The arrays of all frames together, and the options as they hold for those arrays."""
     loaded, stamps = [], []
     for arrays in frames:
-        clocks = _clocks(arrays, options)
-        stamps += [(naming.leaf(clocks[0]), arrays[clocks[0]])] if clocks else []
-        loaded.append({p: _loaded(v) for p, v in arrays.items() if p not in clocks})
+        timed = clocks(arrays, options)
+        stamps += [(naming.leaf(timed[0]), arrays[timed[0]])] if timed else []
+        loaded.append({p: _loaded(v) for p, v in arrays.items() if p not in timed})
     name, times = _times(stamps, paths, options, notes)
     notes.append(f"Joined {len(paths)} files, {paths[0].name} to {paths[-1].name}, as frames.")
     first = loaded[0]
@@ -121,7 +121,7 @@ def joined_frames(
                 f"{path} differs between {paths[0].name} and {odd[0].name}: use one grid."
             )
         if is_field:
-            joined[path] = stacked(series)
+            joined[path] = stacked(series, always=paths[0] == paths[-1])
             if named and joined[path].ndim > main.ndim:
                 joined[path].dims = (name, *map(str, series[0].dims))
         elif not odd:
@@ -129,7 +129,7 @@ def joined_frames(
     return joined, options | {"dims": [name, *space] if space else None}
 
 
-def _clocks(arrays: Variables, options: ReadOptions) -> list[str]:
+def clocks(arrays: Variables, options: ReadOptions) -> list[str]:
     """The arrays that may hold time, the likeliest first."""
 
     def timeliness(path: str) -> tuple[bool, bool, bool, int]:

@@ -47,9 +47,9 @@ def _are_frames(series: list[xr.Variable], arrays: Variables) -> bool:
     return len(series) >= limits.LONG_AXIS and not timed
 
 
-def stacked(frames: list[xr.Variable]) -> xr.Variable:
+def stacked(frames: list[xr.Variable], always: bool = False) -> xr.Variable:
     values = np.stack([frame.values for frame in frames])
-    if values.ndim > 1 and values[0].size > 1 and np.all(values == values[0]):
+    if not always and values.ndim > 1 and values[0].size > 1 and np.all(values == values[0]):
         return frames[0]  # a coordinate, saved again with every frame
     reverse = frames[0].encoding.get("reversed", False)
     stack = unnamed(np.moveaxis(values, 0, -1) if reverse else values, frames[0].attrs)

@@ -9,15 +9,15 @@ from matplotlib.axes import Axes
 
 from pdesift.core.runs import dims, names
 from pdesift.numerics.arrays import scattered
-from pdesift.report.html.drawing import (
+from pdesift.report.figures.drawing import (
     MISSING_COLOUR,
     ROW_HEIGHT,
     WIDTH,
     Picture,
-    axis_label,
     colours_for,
     label,
-    picture,
+    placed,
+    with_units,
 )
 from pdesift.report.style import BLUE, GREY, VERMILION, new_figure
 
@@ -48,14 +48,16 @@ def sample_pictures(
         dots = _dots(raw, cleaned, field[name])
         figure = new_figure(1.3 * ROW_HEIGHT, WIDTH)
         left, right = figure.subplots(1, 2)
-        _draw_map(left, raw, dots, dots.measured, f"{label(name)} as read")
+        _draw_map(left, raw, dots, dots.measured, f"{label(name)} as read", name)
         colours = np.where(dots.outlying, VERMILION, BLUE)
         right.axline((dots.fitted.mean(),) * 2, slope=1, color=GREY, linewidth=0.8)
         right.scatter(dots.fitted, dots.measured, dots.size, colours, linewidths=0)
-        right.set(xlabel=f"fitted {label(name)}", ylabel=f"measured {axis_label(raw[name])}")
+        quantity = with_units(name, raw[name].attrs.get("units"))
+        right.set(xlabel=f"fitted {quantity}", ylabel=f"measured {quantity}")
         right.set_title("Samples against the fit")
         caption = f"{dots.which}{of_run}, where they lie and against the fitted field."
-        yield picture(figure, caption + (" Outliers are orange." if dots.outlying.any() else ""))
+        caption += " Outliers are orange." * bool(dots.outlying.any())
+        yield Picture(f"data_{name}", figure, caption)
 
 
 def misfit_pictures(
@@ -68,12 +70,12 @@ def misfit_pictures(
         figure = new_figure(1.3 * ROW_HEIGHT, WIDTH)
         axes = figure.subplots()
         axes.set_facecolor(MISSING_COLOUR)
-        _draw_map(axes, raw, dots, misfits, f"{label(name)}: measured minus fitted", True)
+        _draw_map(axes, raw, dots, misfits, f"{label(name)}: measured minus fitted", name, True)
         caption = (
             f"{dots.which}{of_run} minus the fitted field, without outliers. Noise alone leaves no "
             "pattern: patches of one sign point to a missing term."
         )
-        yield picture(figure, caption)
+        yield Picture(f"residual_{name}", figure, caption)
 
 
 def _dots(raw: xr.Dataset, cleaned: xr.Dataset, field: xr.DataArray) -> Dots:
@@ -95,12 +97,13 @@ def _draw_map(
     dots: Dots,
     values: np.ndarray,
     title: str,
+    name: str,
     about_zero: bool = False,
 ) -> None:
     time, *space = dots.points
     across, up = space[0], space[1] if len(space) > 1 else time
     colours = colours_for(values[~dots.outlying], about_zero)
-    drawn = axes.scatter(dots.points[across], dots.points[up], dots.size, values, **colours)
-    axes.set(xlabel=axis_label(raw[across]), ylabel=axis_label(raw[up]))
+    x, y = (placed(a, raw[d], dots.points[d]) for a, d in ((axes.xaxis, across), (axes.yaxis, up)))
+    drawn = axes.scatter(x, y, dots.size, values, **colours)
     axes.set_title(title + (", at all times" if up != time else ""))
-    axes.figure.colorbar(drawn, ax=axes)
+    axes.figure.colorbar(drawn, ax=axes, label=label(raw[name].attrs.get("units", "")))

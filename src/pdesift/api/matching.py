@@ -1,0 +1,55 @@
+"""Make sure that other data suits a result's equations, and give it their names and clock."""
+
+import numpy as np
+import xarray as xr
+
+from pdesift.core.dates import first_date
+from pdesift.core.errors import InputError
+from pdesift.core.result import Result
+from pdesift.core.runs import dims, names
+from pdesift.core.terms import Variable
+from pdesift.dynamics.system import known_ranges, needed_variables
+from pdesift.report.units import with_units
+
+
+def matched(result: Result, start_date: str | None, run: xr.Dataset) -> xr.Dataset:
+    """`start_date` is the date from which the time of the result's own data counts."""
+    time, variables = result.dims[0], needed_variables(result.equations)
+    needed = {v.name for v in variables}.difference(result.dims)
+    # Time is time under any name, and `u` is what a field without a name is called.
+    renames = {dims(run)[0]: time}
+    if len(needed) == 1 and names(run) == ["u"]:
+        renames["u"] = min(needed)
+    for name in names(run):
+        old, new = Variable(name, dims(run)[:1]), Variable(renames.get(name, name), (time,))
+        renames |= {str(old): str(new)} if str(old) in run else {}
+    own = [renames.get(name, name) for name in names(run)]
+    if not needed <= set(own) or list(dims(run)[1:]) != result.dims[1:]:
+        raise InputError(
+            f"The equations need {', '.join(sorted(needed))} on the axes {', '.join(result.dims)}, "
+            f"but the data has {', '.join(names(run))} on {', '.join(dims(run))}: give them the "
+            "same names, with `fields` and `dims` if need be."
+        )
+    run = run.rename({old: new for old, new in renames.items() if old != new})
+    _check_units(result, run)
+    first = first_date(run[time].attrs)
+    if (
+        start_date
+        and first
+        and (Variable(time) in variables or time in known_ranges(result.equations))
+    ):
+        clock = run[time].attrs | {"start_date": start_date}
+        later = (first - np.datetime64(start_date)) / np.timedelta64(1, "s")
+        run = run.assign_coords({time: (run[time].dims, run[time].values + later, clock)})
+    return run
+
+
+def _check_units(result: Result, run: xr.Dataset) -> None:
+    for own, other in zip(result.equations, with_units(result.equations, run), strict=True):
+        for term, units in own.units.items():
+            # Brackets stand for units that the data does not state.
+            if units != other.units[term] and "[" not in units + other.units[term]:
+                raise InputError(
+                    f"The coefficient of {term} is in {units}, but this data needs it in "
+                    f"{other.units[term]}: convert the data to the units that the equation has."
+                )

@@ -1,0 +1,1 @@
+"""What the report measures beyond the check, to show whether an equation deserves belief."""
