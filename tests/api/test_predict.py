@@ -132,6 +132,15 @@ def test_a_level_start_is_heated_from_an_edge_in_any_units(scale):
     np.testing.assert_allclose(predicted, erfc(start.x / np.sqrt(0.4)), atol=1e-3)
 
 
+def test_a_shock_forms_and_moves_at_the_speed_that_conserves_the_field():
+    ramp = run_of(
+        {"t": [0.0, 1.4], "x": np.linspace(-1, 7, 201)}, u=lambda t, x: np.clip(1 - x, 0, 1)
+    )
+    u = from_first_frame(ramp, {"u_t": {"u*u_x": -1}}, "fixed").u[-1]
+    away = u[abs(u.x - 1.2) > 0.05]
+    np.testing.assert_allclose(away, away.x < 1.2, atol=0.01)
+
+
 def test_a_rate_comes_from_its_variable_or_from_the_next_frames():
     run = run_of(line(), u=lambda t, x: np.sin(x - t), u_t=lambda t, x: -np.cos(x - t))
     result = planted(run[["u"]], {"u_tt": {"u_xx": 1}})

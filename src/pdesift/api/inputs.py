@@ -40,11 +40,8 @@ def _written(value: object) -> str:
         return f"[{', '.join(map(_written, value))}]"
     if isinstance(value, os.PathLike):
         return repr(os.fspath(value))
-    return (
-        f"<{type(value).__name__}>"
-        if isinstance(value, (Data, np.ndarray | pd.Series))
-        else repr(value)
-    )
+    is_array = isinstance(value, Data | np.ndarray | pd.Series)
+    return f"<{type(value).__name__}>" if is_array else repr(value)
 
 
 def open_runs(data: Source | Sequence[Source], **reading: Unpack[ReadOptions]) -> list[xr.Dataset]:

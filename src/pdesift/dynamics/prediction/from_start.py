@@ -19,7 +19,13 @@ from pdesift.dynamics.boundaries import MEASURED, PERIODIC, Ends
 from pdesift.dynamics.grid import Grid
 from pdesift.dynamics.method_of_lines import MethodOfLines
 from pdesift.dynamics.prediction.observations import Observations
-from pdesift.dynamics.prediction.refinement import Refinement
+from pdesift.dynamics.prediction.refinement import FEWEST_POINTS, Refinement
+from pdesift.dynamics.prediction.shocks import (
+    SHOCK_POINTS,
+    VISCOUS,
+    can_form_shocks,
+    with_viscosity,
+)
 from pdesift.dynamics.prediction.stepping import Budget, Diverged, forecast
 from pdesift.dynamics.prediction.symbol import ILL_POSED, TRIMMED, obstacle, well_posed
 from pdesift.dynamics.simulation.etdrk4 import adaptive
@@ -49,7 +55,8 @@ def predict(
     measured = any(MEASURED in pair for pair in ends.values())
     frames = _frames(run, times[-1], inputs, measured, any(str(r) not in run for r in rates))
     used = run[[*fields, *inputs, *(str(r) for r in rates if str(r) in run)]].isel({time: frames})
-    refinement = Refinement(used, ends)
+    shocking = can_form_shocks(equations)
+    refinement = Refinement(used, ends, SHOCK_POINTS if shocking else FEWEST_POINTS)
     notes = [*refinement.notes, *_beyond_the_coefficients(equations, run, times)]
     if run.sizes[time] == 1:
         notes += [f"The start has no {r}, so it is at rest." for r in rates if str(r) not in run]
@@ -69,6 +76,9 @@ def predict(
         raise InputError(f"{ILL_POSED} Fit an equation without the term that causes this.")
     notes += [TRIMMED] * (posed[1] is not ode)
     equations, ode = posed
+    if shocking:
+        ode = discretise(with_viscosity(equations, ode))
+        notes.append(VISCOUS)
 
     periodic = all(pair[0] == PERIODIC for pair in ends.values())
     spectral = periodic and not inputs and not rates and _is_semilinear(equations)

@@ -1,5 +1,7 @@
 """Put a start on the even grid that is integrated, and bring the outcome back to its places."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import xarray as xr
 from scipy.interpolate import make_interp_spline
@@ -17,7 +19,7 @@ OVERLAP = 12
 class Refinement:
     """`values` holds the run's variables on `axes`, as (time, space...)."""
 
-    def __init__(self, run: xr.Dataset, ends: Ends) -> None:
+    def __init__(self, run: xr.Dataset, ends: Ends, fewest: Mapping[int, int]) -> None:
         self._places = {dim: run[dim].values for dim in ends}
         self._periods: dict[str, float] = {}
         self.axes: dict[str, np.ndarray] = {}
@@ -29,7 +31,7 @@ class Refinement:
             if ends[dim][0] == PERIODIC:
                 self._find_period(run, dim, axis)
             length = self._periods.get(dim, np.ptp(places))
-            count = _intervals(places, length, FEWEST_POINTS[len(ends)])
+            count = _intervals(places, length, fewest[len(ends)])
             closed = dim not in self._periods
             self.axes[dim] = np.linspace(places[0], places[0] + length, count + closed, closed)
             self.values = {

@@ -27,7 +27,7 @@ def driven_waves(field: xr.DataArray) -> list[tuple[float, complex, complex]]:
     times, places = (field[dim].values for dim in field.dims)
     if len(times) < FEWEST_FRAMES:
         return []
-    length = len(times) // 4
+    length = len(times) // 3
     segments = np.lib.stride_tricks.sliding_window_view(field.values, length, 0)[:: length // 4]
     segments = signal.detrend(segments) if np.isrealobj(segments) else segments
     window, slope = np.hanning(length), np.gradient(np.hanning(length))
@@ -39,7 +39,7 @@ def driven_waves(field: xr.DataArray) -> list[tuple[float, complex, complex]]:
     frequencies = 2 * np.pi * np.arange(length // 2) / length - shifts
 
     waves = []
-    edges = 2 * np.pi / length * np.geomspace(2.5, length / 2, BANDS + 1)
+    edges = 2 * np.pi / length * np.geomspace(1.9, length / 2, BANDS + 1)
     for low, high in zip(edges, edges[1:], strict=False):
         band = (low <= frequencies) & (frequencies < high)
         own, shared = power[:, band].sum(axis=1), cross[:, band].sum(axis=1)

@@ -95,7 +95,8 @@ def _parts(runs: Sequence[xr.Dataset]) -> Iterator[tuple[str, list[xr.Dataset]]]
     run, of_run = runs[0], "run 1, " if len(runs) > 1 else ""
     if of_run:
         yield from ((f"run {number}", [each]) for number, each in enumerate(runs, 1))
-    for dim in dims(run):
+    # The joint fit is slow on a plane, so there only time is cut.
+    for dim in dims(run)[: 1 if is_sparse(run) and len(dims(run)) > 2 else None]:
         points = np.unique(run[dim])
         is_long = dim == dims(run)[0] and len(points) >= LONG_RECORD and not is_sparse(run)
         count = 3 if is_long else 2

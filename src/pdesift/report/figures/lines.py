@@ -23,8 +23,8 @@ from pdesift.report.style import BLUE, GREY, VERMILION
 
 # Up to this many frames or sensors each get a panel. Of more, this many are chosen.
 FEW_FRAMES, FEW_SENSORS, CHOSEN = 6, 16, 3
-# A cut through scattered samples that hits too few shows this share of them, within these limits.
-FEWEST_HITS, NEAR_SHARE, NEAR_LIMITS = 4, 0.08, (10, 150)
+# A cut through scattered samples that is no sensor or frame shows this share, within these limits.
+NEAR_SHARE, NEAR_LIMITS = 0.08, (10, 150)
 
 
 class Cut(NamedTuple):
@@ -130,7 +130,7 @@ class Comparison:
         )
         rows = np.flatnonzero(distance == 0)
         values = field.values[rows]
-        if len(rows) < FEWEST_HITS:
+        if len(rows) < field.size / (2 * FEW_SENSORS):
             rows = np.argsort(distance)[: int(np.clip(NEAR_SHARE * field.size, *NEAR_LIMITS))]
             own = {dim: xr.DataArray(field[dim].values[rows]) for dim in dims(self.raw)}
             # Without this, the width of the band would look like noise.
