@@ -305,6 +305,38 @@ def test_zarr_stores():
         tidy("a.zarr")
 
 
+@pytest.mark.parametrize("layout", ["analyses", "forecast", "frames"])
+def test_grib_messages(layout):
+    pytest.importorskip("cfgrib")
+    codes = pytest.importorskip("eccodes")
+    values = 280 + np.random.default_rng(0).random((6, 4, 5))
+    grid = {"Ni": 5, "Nj": 4, "iDirectionIncrementInDegrees": 1, "jDirectionIncrementInDegrees": 1}
+    for end, (north, east) in {"First": (53, 0), "Last": (50, 4)}.items():
+        grid[f"latitudeOf{end}GridPointInDegrees"] = north
+        grid[f"longitudeOf{end}GridPointInDegrees"] = east
+    Path("data").mkdir()
+    for hour, frame in enumerate(values):
+        message = codes.codes_grib_new_from_samples("regular_ll_sfc_grib2")
+        when = {"step": hour} if layout == "forecast" else {"dataTime": 100 * hour}
+        for key, value in (grid | when | {"shortName": "2t", "bitsPerValue": 24}).items():
+            codes.codes_set(message, key, value)
+        codes.codes_set_values(message, frame.ravel())
+        with Path(f"data/{hour if layout == 'frames' else 0}.grib2").open("ab") as file:
+            codes.codes_write(message, file)
+    run = tidy("data")
+    np.testing.assert_allclose(run.t2m, values[:, ::-1], atol=1e-4)
+    np.testing.assert_array_equal(run[dims(run)[0]], 3600 * np.arange(6))
+    assert {file.suffix for file in Path("data").iterdir()} == {".grib2"}
+
+
+def test_a_frame_of_two_columns_may_start_with_a_missing_value():
+    gappy = U.where((U.x > X[0]) | (U.t != T[3]))
+    Path("frames").mkdir()
+    for number, frame in enumerate(gappy):
+        frame.drop_vars("t").to_dataframe("u").to_csv(f"frames/{number}.csv", na_rep="NaN")
+    assert_same(tidy("frames", **DT).u, gappy)
+
+
 @pytest.mark.parametrize("label", ["T{}CM", "{}"])
 def test_a_logger_table_with_a_leading_name_and_a_row_of_totals(label):
     table = U[:, :4].to_pandas().rename(columns=label.format).reset_index()

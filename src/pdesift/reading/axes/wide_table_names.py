@@ -23,18 +23,16 @@ def with_named_axes(data: xr.Dataset, options: ReadOptions) -> xr.Dataset:
     sides = [next(iter(side.items()), ("", None)) for side in (down, across)]
     dated = [coordinate is not None and is_temporal(coordinate) for _, coordinate in sides]
     names = _axis_names([name for name, _ in sides], dated, dims, options.get("time"))
-    if any(naming.is_run(str(name)) for name in data.coords) and down:
-        return data.rename({COLUMN: names[1]}).assign_coords(
-            {
-                n: (d, c.values, c.attrs)
-                for n, d, (_, c) in zip(names, (ROW, names[1]), sides, strict=True)
-                if c is not None
-            }
-        )
+    # With several runs, the rows repeat their coordinate, and so stay rows.
+    has_runs = down and any(naming.is_run(str(name)) for name in data.coords)
+    along = [ROW if has_runs else names[0], names[1]]
     coords = {
-        n: (n, c.values, c.attrs) for n, (_, c) in zip(names, sides, strict=True) if c is not None
+        name: (dim, c.values, c.attrs)
+        for name, dim, (_, c) in zip(names, along, sides, strict=True)
+        if c is not None
     }
-    return data.rename({ROW: names[0], COLUMN: names[1]}).assign_coords(coords)
+    renames = {old: new for old, new in zip((ROW, COLUMN), along, strict=True) if old != new}
+    return data.rename(renames).assign_coords(coords)
 
 
 def _axis_names(

@@ -54,11 +54,22 @@ def files_in(path: Path) -> list[Path]:
     """The data files in a folder, in natural order; any other path alone."""
     if not path.is_dir() or path.suffix.lower() == ".zarr":
         return [path]
-    files = [f for f in path.iterdir() if _format_by_suffix(f) and not f.name.startswith(".")]
-    if len(forms := {_format_by_suffix(file) or "" for file in files}) != 1:
-        found = f"files of several formats ({listed(sorted(forms))})" if forms else "no data file"
-        raise InputError(f"The folder {path} holds {found}: name the files themselves.")
-    return sorted(files, key=lambda file: natural_key(file.name))
+    visible = [file for file in path.iterdir() if not file.name.startswith(".")]
+    # Asking the back ends imports them all, so that is the last resort.
+    for format_by in (_format_by_suffix, backend_for):
+        if forms := {file: form for file in visible if (form := format_by(file))}:
+            break
+    else:
+        raise InputError(
+            f"The folder {path} holds no data file: name the files themselves. If it is a Zarr "
+            "store, end its name in .zarr."
+        )
+    if len(kinds := sorted(set(forms.values()))) > 1:
+        raise InputError(
+            f"The folder {path} holds files of several formats ({listed(kinds)}): name the files "
+            "themselves."
+        )
+    return sorted(forms, key=lambda file: natural_key(file.name))
 
 
 @contextmanager

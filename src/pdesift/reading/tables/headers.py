@@ -40,7 +40,8 @@ def first_data_row(head: list[Row]) -> int:
     starts = (
         place
         for place, index in enumerate(order)
-        if values[index] >= min(2, usual_values) or (values[index] and len(rows[index]) > 2)
+        if values[index] >= min(2, usual_values)
+        or (values[index] and len(rows[index]) > 1 + bool(labels[index]))
         if all(map(is_data, order[place : place + BODY_ROWS]))
     )
     place = next(starts, order.index(numeric[0]))
