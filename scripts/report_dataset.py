@@ -15,7 +15,7 @@ with job(snakemake):
     runs, cleaned = read_runs(snakemake.input.runs), read_runs(snakemake.input.cleaned)
     result, analysis = read_result(snakemake.input.result), snakemake.params.analysis
     pipeline = Pipeline(result.method, analysis["settings"])
-    result = pipeline.follow_up(result, cleaned, Search(**analysis["search"]))
+    result = pipeline.follow_up(result, runs, cleaned, Search(**analysis["search"]))
     origin = Origin(f"snakemake {snakemake.output.page}").reading(map(Path, snakemake.input.files))
     found = Discovery.of(result, runs, cleaned, origin)
     found.report(snakemake.output.page)

@@ -11,6 +11,7 @@ from pdesift.core.result import STATUSES, Equation, Result
 from pdesift.core.search import Search
 from pdesift.core.terms import Variable
 from pdesift.methods import METHODS
+from pdesift.sift.judging import judge
 from pdesift.sift.repair import notes_on
 from pdesift.sift.sampling import COARSE_CELLS, MOST_CELLS, suits_joint_fit
 from pdesift.stages import STAGES, build_library, denoise, regress
@@ -41,7 +42,7 @@ class Pipeline:
     def run(self, runs: Sequence[xr.Dataset], search: Search) -> tuple[Result, list[xr.Dataset]]:
         """The result, and the cleaned runs that it was fitted to."""
         cleaned = self.clean(runs)
-        return self.follow_up(self.solve(cleaned, search), cleaned, search), cleaned
+        return self.follow_up(self.solve(cleaned, search), runs, cleaned, search), cleaned
 
     def clean(self, runs: Sequence[xr.Dataset]) -> list[xr.Dataset]:
         return [denoise(run, **self.options["denoise"]) for run in runs]
@@ -50,8 +51,18 @@ class Pipeline:
         library = build_library(cleaned, search, **self.options["library"])
         return replace(regress(library, **self.options["regress"]), method=self.method)
 
-    def follow_up(self, result: Result, cleaned: Sequence[xr.Dataset], search: Search) -> Result:
-        """What is tried when the first answer is not `found`."""
+    def follow_up(
+        self,
+        result: Result,
+        runs: Sequence[xr.Dataset],
+        cleaned: Sequence[xr.Dataset],
+        search: Search,
+    ) -> Result:
+        """Judge another method's answer, or try further if `sift`'s is not `found`."""
+        if result.estimator is None:
+            if self.options["regress"].get("min_explained") != 0:
+                judge(result, runs, search)
+            return result
         if self.options["library"]["form"] == "auto" and result.estimator == "weak_form":
             result = self._second_opinion(result, cleaned, search)
         self._suggest(result, cleaned, search)
@@ -84,10 +95,8 @@ class Pipeline:
 
         This needs a solver that reports `misfit_over_noise`, `holds_everywhere` and `within_noise`.
         """
-        misfits = result.diagnostics.get("misfit_over_noise", ())
-        holds = result.diagnostics.get("holds_everywhere", ())
-        for equation, misfit, steady in zip(result.equations, misfits, holds, strict=False):
-            settled = equation.status == "found" or (equation.fits and steady and misfit < 2)
+        for equation in result.equations if result.estimator == "weak_form" else ():
+            settled = equation.status in ("found", "ambiguous")
             if settled or search.vary:
                 continue
             for change, kind in _other_kinds(equation, result.dims):
@@ -96,10 +105,8 @@ class Pipeline:
                     found = self.solve(cleaned, other)
                 except InputError:  # The user's terms may be tied to their own equation.
                     continue
-                needed = max(min(misfit, 1.2), misfit / 10)
-                far_better = found.diagnostics["misfit_over_noise"][0] < needed
                 derived = _is_derivative_of(found.equations[0], equation)
-                if found.diagnostics["within_noise"][0] and far_better and not derived:
+                if found.diagnostics["within_noise"][0] and not derived:
                     ((name, value),) = change.items()
                     terms = ", ".join(map(str, found.equations[0].coefficients))
                     result.notes.append(

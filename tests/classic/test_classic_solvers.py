@@ -74,15 +74,14 @@ def test_keeps_forced_terms(solver, options):
 
 
 @pytest.mark.parametrize("dtype", [float, complex])
-def test_blocks_give_the_textbook_fit_and_standard_errors(dtype, monkeypatch):
+def test_blocks_give_the_textbook_fit_and_no_standard_errors(dtype, monkeypatch):
     monkeypatch.setattr(design_matrix, "BLOCK_ENTRIES", 1)
     run, truth = planted(dtype, noise=0.3)
     equation = regress(library_of(run), "stridge").equations[0]
     matrix = np.stack([run[name].values.ravel() for name in truth], axis=1)
     solution, (squares,), *_ = np.linalg.lstsq(matrix, run.u_t.values.ravel())
-    covariance = squares / (len(matrix) - 2) * np.linalg.inv(matrix.conj().T @ matrix)
     np.testing.assert_allclose([*equation.coefficients.values()], solution, rtol=1e-9)
-    np.testing.assert_allclose([*equation.stderr.values()], covariance.diagonal().real ** 0.5, 1e-6)
+    assert not equation.stderr
     assert equation.explained == pytest.approx(1 - squares / np.linalg.norm(run.u_t) ** 2, abs=1e-4)
 
 

@@ -119,7 +119,7 @@ def test_two_fields_in_two_dimensions(library):
     result = found(run, library=library, degree=1, order=2)
     assert coefficients(result, 0) == pytest.approx({"v": -1, "u_xy": 0.2}, rel=1e-4)
     assert coefficients(result, 1) == pytest.approx({"u": 1, "v_xy": 0.2}, rel=1e-4)
-    assert bool(result.notes) == ("max_rows" in library)
+    assert any("max_rows" in note for note in result.notes) == ("max_rows" in library)
 
 
 def test_three_dimensions():

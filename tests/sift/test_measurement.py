@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.fields import (
     BURGERS,
+    T,
     X,
     burgers,
     coefficients,
@@ -19,6 +20,7 @@ from support.fields import (
 import pdesift
 from pdesift.sift.measurement.floor import cut_off_noise
 from pdesift.sift.measurement.invalid import invalid_cells
+from pdesift.sift.measurement.lines import faulty_lines
 from pdesift.sift.measurement.noise import noise_profile
 
 EXACT = field(burgers)
@@ -42,9 +44,26 @@ def repeated(data):
     return data
 
 
+def miscalibrated(data):
+    data[:, [20, 61, 62, 150]] *= [-1, 2, 0.3, 1.5]
+    return data
+
+
+def flashed(data):
+    data[[15, 70]] += 0.5
+    return data
+
+
 @pytest.mark.parametrize(
     "flaw, named",
-    [(stuck, "stuck"), (clipped, "clipped"), (marked, "marker -7"), (repeated, "frame before")],
+    [
+        (stuck, "stuck"),
+        (clipped, "clipped"),
+        (marked, "marker -7"),
+        (repeated, "frame before"),
+        (miscalibrated, "4 faulty scan lines"),
+        (flashed, "2 faulty frames"),
+    ],
 )
 def test_values_that_are_no_measurements(flaw, named):
     result = pdesift.discover(flaw(with_noise(EXACT, 0.01)))
@@ -108,3 +127,33 @@ def test_repair_makes_no_negative_value_in_a_field_that_has_none():
     showers = field(lambda t, x: np.sin(3 * x - 4 * t).clip(0) ** 3)
     cleaned, mask = pdesift.repair(showers + 5 * (rng.random(showers.shape) < 0.05))
     assert mask.any() and cleaned.min() >= 0
+
+
+@settings(max_examples=20, deadline=None, derandomize=True)
+@given(st.integers(0, 1000), st.sampled_from([0, 0.02]), st.sampled_from([0, 0.05, 0.1, 0.3]))
+def test_neither_outliers_nor_a_standing_step_make_a_line_faulty(seed, level, share):
+    step = field(lambda t, x: np.tanh((x - 1) / 0.03) + np.sin(x - t))
+    values = with_outliers(with_noise(step, level, seed), share=share, seed=seed + 1).values
+    assert not len(faulty_lines(values, 0, T)) and not len(faulty_lines(values, 1, X))
+
+
+def test_hum_is_named_and_does_not_change_the_terms():
+    hum = field(lambda t, x: 0.05 * np.sin(2 * np.pi * t / 0.16) + 0 * x)
+    result = pdesift.discover(with_noise(EXACT + hum, 0.01))
+    assert coefficients(result.equations[0]) == pytest.approx(BURGERS, rel=0.1)
+    assert result.status == "approximate"
+    assert any("period of about 0.16" in note for note in result.notes)
+
+
+def test_offsets_of_the_sensors_are_allowed_for():
+    offsets = 0.1 * np.random.default_rng(0).normal(size=len(X))
+    result = pdesift.discover(with_noise(field(real(waves(lambda k: -2j * k))) + offsets, 0.01))
+    assert coefficients(result.equations[0]) == pytest.approx({"u_x": -2}, rel=0.01)
+    assert any("Offsets and gains" in note for note in result.notes)
+
+
+def test_outliers_on_one_side_are_removed_and_not_averaged_in():
+    rng = np.random.default_rng(0)
+    spikes = 2 * rng.random(EXACT.shape) * (rng.random(EXACT.shape) < 0.25)
+    cleaned, _ = pdesift.repair(with_noise(EXACT, 0.02) + spikes)
+    assert abs(float((cleaned - EXACT).mean())) < 0.05 * spikes.mean()

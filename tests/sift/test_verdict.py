@@ -65,9 +65,10 @@ def test_a_missing_term_is_not_papered_over(level):
     assert any("may lack a term" in note for note in result.notes)
 
 
-def test_correlated_noise_is_recognised():
+@pytest.mark.parametrize("seed", range(3))
+def test_correlated_noise_is_recognised(seed):
     clean = field(burgers)
-    result = pdesift.discover(clean + 0.02 * float(clean.std()) * noise(1.5))
+    result = pdesift.discover(clean + 0.02 * float(clean.std()) * noise(1.5, seed))
     assert result.status == "found"
     (equation,) = result.equations
     assert set(coefficients(equation)) == set(BURGERS)
@@ -133,3 +134,39 @@ def test_backward_diffusion_is_at_best_approximate():
     result = pdesift.discover(field(real(waves(lambda k: 0.1 * k**2))))
     assert coefficients(result.equations[0]) == pytest.approx({"u_xx": -0.1}, rel=1e-3)
     assert result.status == "approximate" and any("ill-posed" in note for note in result.notes)
+
+
+def test_a_front_of_one_shape_may_be_reaction_and_diffusion():
+    """Nagumo's front, which solves u_t = u_xx + u (1 - u) (u + 1/2) exactly."""
+    front = field(lambda t, x: 1 / (1 + np.exp((x - np.sqrt(2) * t) / np.sqrt(2))))
+    result = sift(with_noise(front, 0.01))
+    assert coefficients(result.equations[0]) == pytest.approx({"u_x": -np.sqrt(2)}, rel=0.01)
+    assert result.status == "ambiguous"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_shock_under_heavy_noise_gets_no_viscosity(seed):
+    shock = pdesift.corrupt(pdesift.simulate("inviscid_burgers"), noise=1, seed=seed)
+    assert list(map(str, pdesift.discover(shock).equations[0].major)) == ["u*u_x"]
+
+
+def test_an_equation_that_fails_to_predict_its_own_data_is_approximate():
+    result = pdesift.discover(SMALL)
+    result.equations[0].coefficients[next(iter(result.equations[0].coefficients))] *= 5
+    assert result.check(SMALL).status == "poor" and result.status == "found"
+    assert result.check().status == "poor" and result.status == "approximate"
+
+
+def test_fit_has_the_same_verdict():
+    forward, backward = (field(real(waves(lambda k, d=d: -d * k**2))) for d in (0.1, -0.1))
+    assert pdesift.fit(with_noise(forward, 0.01), "u_t = D*u_xx").status == "found"
+    ill_posed = pdesift.fit(backward, "u_t = D*u_xx")
+    assert ill_posed.status == "approximate" and any("ill-posed" in n for n in ill_posed.notes)
+
+
+def test_the_papers_methods_get_the_same_verdict():
+    assert pdesift.discover(field(burgers), "str").status == "found"
+    weakly_damped = field(real(waves(lambda k: -2j * k - 0.01 * k**2)))
+    result = pdesift.discover(weakly_damped, "str", settings={"regress": {"penalty": 10}})
+    assert list(map(str, result.equations[0].coefficients)) == ["u_x"]
+    assert result.status == "approximate" and any("u_x, u_xx fit" in n for n in result.notes)

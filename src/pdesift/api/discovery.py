@@ -90,6 +90,8 @@ class Discovery(Result):
             raise InputError(f"`{min(reading)}` says how to read data: give that data too.")
         if self.prediction is None:
             self.prediction = check_on(self.equations, self._own_data())
+            if self.prediction.failed and not self.origin.fitted_elsewhere:
+                self.doubt("it fails to predict the data that it was fitted to")
         return self.prediction
 
     def predict(

@@ -156,6 +156,13 @@ class Result:
         """That of the weakest equation."""
         return max((e.status for e in self.equations), key=STATUSES.index, default="found")
 
+    def doubt(self, reason: str, *equations: Equation) -> None:
+        """Make these equations, or else all, no better than `approximate`, and say why."""
+        for equation in equations or self.equations:
+            if equation.status in ("found", "ambiguous"):
+                equation.status = "approximate"
+                self.notes.append(f"The equation for {equation.lhs} is approximate: {reason}.")
+
     def to_dict(self) -> dict[str, Any]:
         parameters = {name: asdict(parameter) for name, parameter in self.parameters.items()}
         return {

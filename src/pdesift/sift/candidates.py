@@ -152,12 +152,13 @@ class _Vocabulary:
         """Derivatives of the polynomials that hold the sought field."""
         field = Variable(lhs.name)
         return [
-            Flux(monomial, (dim,) * order)
+            Flux(monomial, along)
             for monomial in self.monomials(self.degree)
             if field in monomial.variables
             and all(isinstance(f, Variable) for f, _ in monomial.powers)
-            for dim in self.space
-            for order in range(1, 1 + (self.order if self.is_small else min(self.order, 2)))
+            for along in _multisets(
+                self.space, 1, self.order if self.is_small else min(self.order, 2)
+            )
         ]
 
 

@@ -10,14 +10,16 @@ from pdesift.core.runs import dims, names
 from pdesift.numerics.tiles import split, tile_counts, whole
 from pdesift.sift.measurement.floor import cut_off_noise
 from pdesift.sift.measurement.invalid import invalid_cells
+from pdesift.sift.measurement.lines import dead_lines, faulty_lines
 from pdesift.sift.measurement.noise import NoiseProfile, noise_profile
-from pdesift.sift.outliers.gaps import dead_lines, find_holes
+from pdesift.sift.outliers.gaps import find_holes
 from pdesift.sift.outliers.rounds import repair_block
 from pdesift.sift.sampling import is_sparse
 
 # Tiles bound the memory. They overlap, because repair is least sure at an edge.
 TILE_CELLS = {2: 300_000, 3: 500_000, 4: 1_500_000}
 OVERLAP = 6
+MOST_LISTED = 12
 
 
 def clean(run: xr.Dataset) -> xr.Dataset:
@@ -109,12 +111,28 @@ def _without_invalid(
         )
     if invalid:
         values = np.where(np.logical_or.reduce(invalid), np.nan, values)
-    for axis, (dim, coordinate) in list(enumerate(axes.items()))[1:]:
-        if len(dead := dead_lines(values, axis)):
-            values = values.copy()
-            np.moveaxis(values, axis, 0)[dead] = np.nan
-            remarks.append(_dead_note(name, dim, coordinate, dead))
+    for axis, (dim, coordinate) in enumerate(axes.items()):
+        dead = dead_lines(values, axis) if axis else np.empty(0, int)
+        values = _without_lines(values, axis, dead)
+        faulty = faulty_lines(values, axis, coordinate)
+        values, kind = _without_lines(values, axis, faulty), "scan lines" if axis else "frames"
+        remarks += [
+            f"{len(lines)} {state} {kind} of {name} were treated as missing "
+            f"({dim} = {_spans(coordinate, lines)}): {sign}."
+            for lines, state, sign in (
+                (dead, "dead", "the signal drops to almost nothing there"),
+                (faulty, "faulty", "they disagree with their neighbours"),
+            )
+            if len(lines)
+        ]
     return values, remarks
+
+
+def _without_lines(values: np.ndarray, axis: int, lines: np.ndarray) -> np.ndarray:
+    if len(lines):
+        values = values.copy()
+        np.moveaxis(values, axis, 0)[lines] = np.nan
+    return values
 
 
 def _noise_note(name: str, profile: NoiseProfile, axes: Sequence[str]) -> str:
@@ -122,10 +140,9 @@ def _noise_note(name: str, profile: NoiseProfile, axes: Sequence[str]) -> str:
     return f"The noise in {name} varies {way}, which was allowed for."
 
 
-def _dead_note(name: str, dim: str, coordinate: np.ndarray, dead: np.ndarray) -> str:
-    groups = np.split(dead, np.flatnonzero(np.diff(dead) > 1) + 1)
-    spans = ", ".join(f"{coordinate[g[0]]:.4g} to {coordinate[g[-1]]:.4g}" for g in groups)
-    return (
-        f"{len(dead)} dead scan lines of {name} were treated as missing ({dim} = {spans}): "
-        "the signal drops to almost nothing there."
+def _spans(coordinate: np.ndarray, lines: np.ndarray) -> str:
+    groups = np.split(lines, np.flatnonzero(np.diff(lines) > 1) + 1)
+    ends = (
+        dict.fromkeys(f"{end:.4g}" for end in coordinate[g[[0, -1]]]) for g in groups[:MOST_LISTED]
     )
+    return ", ".join(map(" to ".join, ends)) + (" and more" if len(groups) > MOST_LISTED else "")

@@ -8,17 +8,17 @@ from pdesift.core.errors import InputError
 from pdesift.core.result import Equation, Result
 from pdesift.sift.candidates import Plan
 from pdesift.sift.joint import JointLibrary
-from pdesift.sift.selection.prices import PLAIN, price
+from pdesift.sift.selection.prices import price
+from pdesift.sift.thresholds import PLAIN
 from pdesift.sift.verdict.remarks import remarks
 from pdesift.sift.verdict.rivals import rivals
 from pdesift.sift.verdict.status import Findings
 from pdesift.sift.verdict.weak_form import explains, findings, within_noise
-from pdesift.sift.weak_fit.correlated_noise import fit_in_correlated_noise
 from pdesift.sift.weak_fit.design import Design
 from pdesift.sift.weak_fit.fitting import Fit, fit
+from pdesift.sift.weak_fit.learnt_noise import fit_in_learnt_noise
 from pdesift.sift.weak_fit.pruning import prune, with_weak_terms
 from pdesift.sift.weak_fit.varying import fit_varying
-from pdesift.sift.weak_form.patching import NOISY, with_long_ramps
 from pdesift.sift.weak_form.weak_library import WeakLibrary
 
 
@@ -37,13 +37,10 @@ def solve(library: WeakLibrary | JointLibrary) -> Result:
     for index, found in enumerate(fits):
         name = found.estimate.design.plan.lhs.name
         retry = not library.varies_along and not within_noise(found)
-        if retry and (again := fit_in_correlated_noise(found.estimate)):
-            fits[index], level = again
-            result.noise_level[name] = max(result.noise_level[name], level)
-            result.notes.append(
-                f"The noise in {name} is correlated between cells, so its level was taken from "
-                "what the equation leaves over."
-            )
+        if retry and (learnt := fit_in_learnt_noise(found.estimate)):
+            fits[index] = learnt.fit
+            result.noise_level[name] = max(result.noise_level[name], learnt.noise_level)
+            result.notes += learnt.notes
         fits[index] = with_weak_terms(fits[index])
         equation, verdict = _judged(fits[index])
         result.equations.append(equation)
@@ -64,30 +61,20 @@ def solve(library: WeakLibrary | JointLibrary) -> Result:
 def _fit(library: WeakLibrary, plan: Plan) -> Fit:
     if library.varies_along:
         return prune(fit_varying(library, plan))
-    # Across a shock only first-order conservation laws have a meaning, so they come first.
-    if any(patch.has_jumps for patch in library.patches):
-        kept = [i for i, flux in enumerate(plan.fluxes) if flux.order == len(flux.outer) <= 1]
-        if kept and _holds(found := prune(fit(Design(library, plan.only(kept))))):
-            return found
     found = prune(fit(Design(library, plan)))
-    # Complicated terms bring much noise, in which the search can lose sight of the plain ones.
+    return _of_plain_terms(found) or found
+
+
+def _of_plain_terms(found: Fit) -> Fit | None:
+    """Complicated terms bring much noise, in which the search can lose sight of the plain ones."""
+    library, plan = found.estimate.design.library, found.estimate.design.plan
     plain = [index for index, flux in enumerate(plan.fluxes) if price(flux) <= PLAIN]
-    if plain and not set(found.estimate.terms) <= {*plain, *plan.forced}:
-        again = prune(fit(Design(library, plan.only(plain))))
-        if _holds(again) and again.estimate.unexplained < 2 * found.estimate.unexplained:
-            return again
-    if max(library.about["noise_level"].values()) > NOISY and not _holds(found):
-        again = prune(fit(Design(with_long_ramps(library), plan)))
-        # Less data is easier to fit, so the equation must also hold for what the ramps gave up.
-        design, model = found.estimate.design, again.estimate.model
-        if _holds(again) and design.weigh(model).power(design.residual(model)) < 1.5:
-            return again
-    return found
-
-
-def _holds(found: Fit) -> bool:
-    estimate = found.estimate
-    return within_noise(found) and explains(estimate.design, estimate.misfit, estimate.unexplained)
+    if not plain or set(found.estimate.terms) <= {*plain, *plan.forced}:
+        return None
+    again = prune(fit(Design(library, plan.only(plain))))
+    plainer = again.estimate
+    holds = within_noise(again) and explains(plainer.design, plainer.misfit, plainer.unexplained)
+    return again if holds and plainer.unexplained < 2 * found.estimate.unexplained else None
 
 
 def _judged(found: Fit) -> tuple[Equation, Findings]:

@@ -19,6 +19,7 @@ from pdesift.sift.candidates import Plan, plan_equations
 from pdesift.sift.measurement.noise import MOST_TRUSTED
 from pdesift.sift.repair import notes_on
 from pdesift.sift.sampling import SHORTEST_AXIS, needs_joint_fit
+from pdesift.sift.thresholds import COLOURED, SYSTEMATIC, UNRESOLVED
 from pdesift.sift.weak_form.boxes import MIN_SIDE
 from pdesift.sift.weak_form.patch import Patch
 from pdesift.sift.weak_form.patching import make_patches
@@ -66,7 +67,14 @@ def library_for(runs: Sequence[xr.Dataset], plans: list[Plan], varying: str | No
         np.unique(np.concatenate([run[varying] for run in runs])) if varying else np.empty(0)
     )
     about = _about(runs, variances)
-    return WeakLibrary(plans, patches, matrix, varying, coordinate, about, len(runs) > 1)
+    colour, loudest = np.median([p.colour for p in patches]), max(about["noise_level"].values())
+    if colour > COLOURED and loudest > SYSTEMATIC:
+        about["notes"].append(
+            "The noise is far stronger in some modes than in others, which was allowed for. "
+            "Offsets and gains of sensors, flicker, filters and coarse sampling do that."
+        )
+    known = bool(colour <= COLOURED or loudest <= UNRESOLVED)
+    return WeakLibrary(plans, patches, matrix, varying, coordinate, about, len(runs) > 1, known)
 
 
 from_dataset = WeakLibrary.from_dataset

@@ -57,13 +57,6 @@ class NormalEquations:
         """The length of each term's part of the fit. With one group, its weight's modulus."""
         return np.sqrt((self.gram[:, support, support].real * np.abs(weights) ** 2).sum(axis=0))
 
-    def standard_errors(self, support: Support) -> np.ndarray:
-        """Return ordinary standard errors in the data's units. They assume independent rows."""
-        freedom = np.where(self.rows > len(support), self.rows - len(support), np.nan)
-        variance = self.residuals(support, self.weights(support)) / freedom
-        spread = np.linalg.inv(self._block(support, 0.0)).diagonal(axis1=1, axis2=2)
-        return self.coefficients(support, np.sqrt(variance[:, None] * np.abs(spread)))
-
     def square_root(self) -> tuple[np.ndarray, np.ndarray]:
         """A square matrix and a target with the same normal equations as all rows together."""
         squares, vectors = np.linalg.eigh(self.gram.sum(axis=0))

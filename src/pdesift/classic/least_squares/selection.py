@@ -150,15 +150,11 @@ def _rejection_reason(fit: SparseFit, min_explained: float) -> str | None:
 def _equation(design: DesignMatrix, fit: SparseFit, vary: str | None) -> Equation:
     system, support = fit.system, fit.support
     terms = [design.plan.terms[index] for index in support]
-
-    def by_term(values: np.ndarray) -> ByTerm:
-        return ByTerm(zip(terms, values.T if vary else values[0].tolist(), strict=True))
-
+    values = fit.coefficients.T if vary else fit.coefficients[0].tolist()
     by_size = {len(s): system.misfit(s) ** 0.5 for s in sorted(fit.tried, key=system.misfit)[::-1]}
     return Equation(
         design.plan.lhs,
-        by_term(fit.coefficients),
-        by_term(system.standard_errors(support)),
+        ByTerm(zip(terms, values, strict=True)),
         varies_along=vary,
         coordinate=design.coordinate,
         explained=fit.explained,

@@ -50,6 +50,10 @@ class Check:
     message: str
     runs: list[RunCheck]
 
+    @property
+    def failed(self) -> bool:
+        return STATUSES.index(self.status) >= STATUSES.index("poor")
+
     def to_dict(self) -> dict[str, Any]:
         runs = [{"status": r.status, "message": r.message, **r.measures} for r in self.runs]
         return {"status": self.status, "message": self.message, "runs": runs}

@@ -13,11 +13,9 @@ from pdesift.sift.joint_fit.lack_of_fit import Shortfall, excess_misfit, noise_s
 from pdesift.sift.joint_fit.problem import set_up
 from pdesift.sift.joint_fit.rivals import challenge, rivals
 from pdesift.sift.joint_fit.term_search import Model, TermSearch
-from pdesift.sift.selection.prices import MAX_RIVALS, PLAIN, TERM_PRICE
-from pdesift.sift.verdict.status import ELBOW, LONG, Findings
-
-# A term is minor if the samples would change by less than this share of their change without it.
-MINOR = 0.01
+from pdesift.sift.selection.prices import MAX_RIVALS
+from pdesift.sift.thresholds import ELBOW, LONG, MINOR_IN_JOINT_FIT, PLAIN, TERM_PRICE
+from pdesift.sift.verdict.status import Findings
 
 
 def discover_jointly(library: JointLibrary) -> Result:
@@ -90,7 +88,7 @@ def _equation(
     values, covariance = shares @ solution.values, shares @ solution.covariance @ shares.T
     errors = np.sqrt(covariance.diagonal() * short.dispersion)
     forced = {term for position in plan.forced for term in plan.fluxes[position].expansion}
-    minor = _are_minor(values, covariance, MINOR**2 * short.gain)
+    minor = _are_minor(values, covariance, MINOR_IN_JOINT_FIT**2 * short.gain)
     return Equation(
         plan.lhs,
         ByTerm(zip(terms, values.tolist(), strict=True)),

@@ -7,7 +7,7 @@ import numpy as np
 from pdesift.core.terms import Term
 from pdesift.sift.joint_fit.gauss_newton import Solution, System, minimise
 from pdesift.sift.joint_fit.run_fit import RunFit
-from pdesift.sift.verdict.status import MOST_UNEXPLAINED, SYSTEMATIC_MODES
+from pdesift.sift.thresholds import MOST_UNEXPLAINED, SYSTEMATIC_MODES
 
 # Two estimates of the noise differ if they are this many standard errors apart.
 STANDARD_ERRORS = 3.5

@@ -5,11 +5,7 @@ from collections.abc import Iterator
 from pdesift.sift.joint_fit.contest import Contender
 from pdesift.sift.joint_fit.lack_of_fit import Shortfall
 from pdesift.sift.joint_fit.term_search import Model, TermSearch
-from pdesift.sift.selection.prices import PLAIN, TERM_PRICE
-from pdesift.sift.verdict.status import SMALL
-
-# In chi-square: odds of about one in seven.
-RIVAL = 4.0
+from pdesift.sift.thresholds import PLAIN, RIVAL, SMALL, TERM_PRICE
 
 
 def challenge(search: TermSearch, short: Shortfall) -> None:

@@ -17,7 +17,8 @@ from pdesift.sift.joint_fit.contest import NEAR, OUT_OF_REACH, Contender, Contes
 from pdesift.sift.joint_fit.gauss_newton import Solution, System
 from pdesift.sift.joint_fit.problem import Problem
 from pdesift.sift.selection.beam import Subset, SubsetSearch
-from pdesift.sift.selection.prices import PLAIN, TERM_PRICE, price
+from pdesift.sift.selection.prices import price
+from pdesift.sift.thresholds import PLAIN, TERM_PRICE
 
 # The chosen terms of each equation.
 Model = tuple[Subset, ...]

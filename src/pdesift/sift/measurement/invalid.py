@@ -5,23 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from pdesift.numerics.arrays import neighbours, part, sample, window_sum
-from pdesift.sift.measurement.noise import FAINTEST, Differences
+from pdesift.sift.measurement.noise import Differences
+from pdesift.sift.thresholds import CHANCE, FAINTEST, LEAST_SHARE_OF_CELLS, OVER_REPRESENTED
 
-# One value is a marker or a limit if it is this many times as frequent as the values beside it,
-# and fills this share of the cells.
-OVER_REPRESENTED, LEAST_SHARE = 6.0, 0.003
 # A marker is far from its neighbours in this share of its cells.
 OUT_OF_PLACE = 0.3
-# The chance that noise alone repeats a value as long as a stuck sensor does, anywhere in the data.
-CHANCE = 1e-3
 
 
 def invalid_cells(values: np.ndarray) -> Iterator[tuple[np.ndarray, str]]:
     """Masks of cells, each with what they are."""
     if np.iscomplexobj(values):
         return
-    yield from _special_values(values)
     same = values[1:] == values[:-1]
+    for cells, kind in _special_values(values):
+        same &= ~cells[1:]
+        yield cells, kind
     if not same.any():
         return
     # A plateau repeats its neighbours in space too, and is the field's own.
@@ -48,11 +46,11 @@ def invalid_cells(values: np.ndarray) -> Iterator[tuple[np.ndarray, str]]:
 def _special_values(values: np.ndarray) -> Iterator[tuple[np.ndarray, str]]:
     some = sample(values)
     distinct, counts = np.unique(some[np.isfinite(some)], return_counts=True)
-    if len(distinct) < 8 or counts.max() < LEAST_SHARE * len(some):
+    if len(distinct) < 8 or counts.max() < LEAST_SHARE_OF_CELLS * len(some):
         return
     padded = np.pad(counts, 1)
     frequent = counts > OVER_REPRESENTED * np.maximum(padded[:-2], padded[2:])
-    for index in np.flatnonzero(frequent & (counts >= LEAST_SHARE * len(some)))[:4]:
+    for index in np.flatnonzero(frequent & (counts >= LEAST_SHARE_OF_CELLS * len(some)))[:4]:
         value = distinct[index]
         cells = values == value
         if _is_out_of_place(values, cells, value):

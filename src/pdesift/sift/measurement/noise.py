@@ -11,6 +11,7 @@ from math import prod
 import numpy as np
 
 from pdesift.numerics.arrays import along, scattered, window_sum
+from pdesift.sift.thresholds import FAINTEST, MIXTURE, UNEVEN
 
 SAMPLES = 6000
 FOURTH = np.array([1, -4, 6, -4, 1]) / 70**0.5
@@ -19,14 +20,11 @@ SECOND = np.array([0, 1, -2, 1, 0]) / 6**0.5
 QUARTILE = 0.3186
 # Noise is white if fourth differences show at least this share of what second ones do.
 WHITE = 0.5
-# The noise counts as uneven if its standard deviation differs by this factor between groups.
-UNEVEN = 2.2
 # Noise that grows with the signal is commoner, and is preferred by this log-likelihood per cell.
 PREFERENCE = 0.1
 GROUPS, LEAST_IN_GROUP = 24, 60
-# Noise that is this many times smaller than the largest counts as none, and so does noise under
-# this share of the field's spread.
-MOST_TRUSTED, FAINTEST = 30.0, 1e-3
+# Noise that is this many times smaller than the largest counts as none.
+MOST_TRUSTED = 30.0
 
 
 @dataclass
@@ -101,7 +99,7 @@ def noise_profile(values: np.ndarray) -> NoiseProfile | None:
     # Many outliers look like noise too, but leave far too many differences at nothing.
     expected = np.interp(keys[axis], centres, deviations)
     noisy = expected > max(30 * step, faint)
-    if np.sum(noisy & (sample.fourth.min(axis=0) < expected / 1000)) > 0.04 * noisy.sum():
+    if any(map(is_mixture, sample.fourth[:, noisy] / expected[noisy])):
         return None
     deviations = deviations.clip(deviations.max() / MOST_TRUSTED**2)
     if axis is None:
@@ -111,6 +109,15 @@ def noise_profile(values: np.ndarray) -> NoiseProfile | None:
     widest = np.max([padded[:-2], deviations, padded[2:]], axis=0)
     line = np.interp(np.arange(values.shape[axis]), centres, widest)
     return NoiseProfile(np.broadcast_to(along(line, axis, values.ndim), values.shape), axis)
+
+
+def is_mixture(sizes: np.ndarray) -> bool:
+    """Whether the small ones among these differences are far too small for one Gaussian noise."""
+    if len(sizes) < LEAST_IN_GROUP:
+        return False
+    places = [len(sizes) // 8, len(sizes) * 5 // 8]
+    small, usual = np.partition(sizes, places)[places]
+    return bool(small < MIXTURE * usual)
 
 
 def _quartile(sizes: np.ndarray) -> np.ndarray:

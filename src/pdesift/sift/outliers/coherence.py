@@ -9,12 +9,10 @@ from itertools import product
 import numpy as np
 
 from pdesift.numerics.arrays import sample
+from pdesift.sift.thresholds import BEYOND_CHANCE, COHERENT
 
 # The fastest motion that is looked for, in cells per frame, by the number of axes.
 FASTEST = {2: 6, 3: 3, 4: 1}
-# Errors are coherent if their signs agree with those at some lag by this much more than they
-# disagree, as a share of the cells, and by this many standard deviations of chance.
-COHERENT, BEYOND_CHANCE = 0.25, 3.0
 # A line or patch that is shifted as a whole is coherent too, but its errors vary by less than this.
 SHIFTED = 0.25
 MOST_LAGS = 4

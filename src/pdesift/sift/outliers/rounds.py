@@ -13,10 +13,8 @@ from pdesift.sift.outliers.refill import refill
 from pdesift.sift.outliers.screen import only_noise, screen
 from pdesift.sift.outliers.smoothness import Smoothness
 from pdesift.sift.outliers.stencil import Stencil
+from pdesift.sift.thresholds import FLAG_ABOVE, RELEASE_BELOW
 
-# Thresholds on the standardised residual. In pure noise its standard deviation is about 1.7.
-FLAG_ABOVE = 7.0
-RELEASE_BELOW = 5.0
 # Rounds go on until what they newly find is this small a share of the field's energy.
 TOLERANCE = 1e-8
 MAX_ROUNDS = 10

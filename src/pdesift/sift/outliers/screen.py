@@ -3,6 +3,7 @@
 import numpy as np
 
 from pdesift.numerics.arrays import NORMAL_MEDIAN, middle, neighbours, part, sample, window_sum
+from pdesift.sift.measurement.noise import is_mixture
 from pdesift.sift.outliers.shifted_patches import find_shifted_patches
 from pdesift.sift.outliers.stencil import Stencil
 
@@ -21,7 +22,10 @@ def only_noise(
         stencil = Stencil(coordinates, axis, 4)
         sizes = np.abs(stencil.apply(values))
         typical = sample(sizes)
-        even = middle(typical[typical > 0]) / NORMAL_MEDIAN
+        typical = typical[typical > 0]
+        even = middle(typical) / NORMAL_MEDIAN
+        if not least.ndim and is_mixture(typical):
+            return False
         if not (sizes <= largest_normal * np.maximum(even, stencil.of_noise(least))).all():
             return False
     return True

@@ -14,6 +14,7 @@ from pdesift.sift.joint_fit.lack_of_fit import shortfall
 from pdesift.sift.joint_fit.problem import set_up
 from pdesift.sift.parameters.outcome import Outcome, covariance_from
 from pdesift.sift.parameters.starts import POINTS, natural_scales, plain_start, regressed_start
+from pdesift.sift.verdict.status import Findings
 
 # The last fit goes on until the parameters are within a tenth of a standard error of their best.
 TOLERANCE = 0.01
@@ -41,6 +42,8 @@ def estimate(runs: Sequence[xr.Dataset], formulas: Formulas) -> Outcome:
         covariance_from(solution.information / short.dispersion, solution.values, scales),
         scales,
         short.explained,
-        short.explains_the_data(price=0.0),
-        short.within_noise & (not solution.ill_posed),
+        [
+            Findings(explains, fits, well_posed=not solution.ill_posed)
+            for explains, fits in zip(short.explains_the_data(0.0), short.within_noise, strict=True)
+        ],
     )

@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 import xarray as xr
 
-from pdesift.core.algebra import substitute
+from pdesift.core.algebra import add, substitute
 from pdesift.core.calculus import derivative_by
 from pdesift.core.errors import InputError
 from pdesift.core.formulas import Formulas
@@ -24,11 +24,13 @@ from pdesift.numerics.qr import least_squares
 from pdesift.sift.candidates import Plan, as_flux
 from pdesift.sift.parameters.outcome import Outcome, covariance_from
 from pdesift.sift.parameters.starts import POINTS, natural_scales, regressed_start
-from pdesift.sift.verdict.status import SYSTEMATIC_MODES
-from pdesift.sift.verdict.weak_form import explains, is_close, is_resolved
+from pdesift.sift.thresholds import NOISE_ALLOWANCE, SYSTEMATIC_MODES
+from pdesift.sift.verdict.consistency import is_consistent
+from pdesift.sift.verdict.status import Findings
+from pdesift.sift.verdict.weak_form import explains, is_close, is_well_posed
 from pdesift.sift.weak import library_for
 from pdesift.sift.weak_fit.design import Design, Weighted
-from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE, noise_scale
+from pdesift.sift.weak_fit.estimate import Estimate, noise_scale
 from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
 
 MAX_STEPS = 40
@@ -123,8 +125,22 @@ def estimate(runs: Sequence[xr.Dataset], formulas: Formulas) -> Outcome:
         _covariance(fit, misfits, scales, stated=bool(names(runs[0], "error"))),
         scales,
         np.maximum(1 - unexplained, 0),
-        np.array(list(map(explains, fit.designs, misfits, unexplained))),
-        np.array(list(map(is_close, misfits, unexplained))) & is_resolved(library),
+        list(map(_findings, fit.designs, fit.weighted, misfits, unexplained)),
+    )
+
+
+def _findings(design: Design, weighted: Weighted, misfit: float, unexplained: float) -> Findings:
+    terms, library = np.flatnonzero(weighted.model[:, 0]).tolist(), design.library
+    right = add(
+        (product, share * weighted.model[term, 0])
+        for term in terms
+        for product, share in design.plan.fluxes[term].expansion.items()
+    )
+    return Findings(
+        explains_the_data=explains(design, misfit, unexplained),
+        fits_to_the_noise=is_close(misfit, unexplained) and library.knows_its_noise,
+        holds_everywhere=not terms or is_consistent(Estimate(design, weighted, terms)),
+        well_posed=is_well_posed(library, design.plan.lhs, right),
     )
 
 

@@ -11,13 +11,12 @@ from pdesift.core.algebra import substitute
 from pdesift.core.calculus import derivative_by
 from pdesift.core.errors import InputError
 from pdesift.core.formulas import Formulas
-from pdesift.core.result import Equation, Parameter, Result
+from pdesift.core.result import STATUSES, Equation, Parameter, Result
 from pdesift.core.terms import Sum, Term, Variable, evaluate_sum
 from pdesift.sift.parameters import by_joint_fit, by_weak_form
 from pdesift.sift.parameters.outcome import UNBOUNDED, Outcome
 from pdesift.sift.parameters.starts import BETTER
 from pdesift.sift.sampling import needs_joint_fit
-from pdesift.sift.verdict.status import Findings
 
 Estimate = Callable[[Sequence[xr.Dataset], Formulas], Outcome]
 ESTIMATORS: dict[str, Estimate] = {
@@ -42,19 +41,17 @@ def fit_parameters(runs: Sequence[xr.Dataset], formulas: Formulas, estimator: st
     for index, (lhs, terms) in enumerate(formulas.sides.items()):
         equation = _equation(lhs, terms, formulas, outcome)
         equation.explained = float(outcome.explained[index])
-        equation.status = Findings(
-            explains_the_data=outcome.explains_the_data[index],
-            fits_to_the_noise=outcome.fits_to_the_noise[index],
-            has_rivals=any(derivative_by(terms, Variable(name)) for name in vague),
-        ).status
+        undetermined = any(derivative_by(terms, Variable(name)) for name in vague)
+        findings = replace(outcome.findings[index], has_rivals=undetermined)
+        equation.status = findings.status
         result.equations.append(equation)
         if equation.status == "no_equation":
             result.notes.append(f"No values were found at which the equation for {lhs} fits.")
         elif equation.status == "approximate":
-            result.notes.append(
-                f"The equation for {lhs} misses the data by more than its noise. The standard "
-                "errors allow for that, but cannot show how a missing term shifts the values."
-            )
+            result.notes += [
+                *findings.remarks(lhs),
+                "The standard errors cannot show how a missing term shifts the values.",
+            ]
     if vague:
         result.notes.append(
             f"The data does not determine {', '.join(vague)}: write a known value into the "
@@ -95,7 +92,10 @@ def _from_any_start(estimate: Estimate, runs: Sequence[xr.Dataset], formulas: Fo
     given = None
     with suppress(InputError):
         given = estimate(runs, formulas)
-        if given.fits_to_the_noise.all() and given.result.diagnostics["converged"]:
+        if (
+            all(f.status == "found" for f in given.findings)
+            and given.result.diagnostics["converged"]
+        ):
             return given
     try:
         own = estimate(runs, replace(formulas, start=formulas.start * np.nan))
@@ -110,10 +110,8 @@ def _from_any_start(estimate: Estimate, runs: Sequence[xr.Dataset], formulas: Fo
 
 
 def _shortfall(outcome: Outcome, allowance: float = 1.0) -> tuple[float, ...]:
-    failures = (
-        np.sum(~passed) for passed in (outcome.explains_the_data, outcome.fits_to_the_noise)
-    )
-    return (*failures, allowance * np.sum(1 - outcome.explained))
+    ranks = sum(STATUSES.index(findings.status) for findings in outcome.findings)
+    return (ranks, allowance * np.sum(1 - outcome.explained))
 
 
 def _parameters(formulas: Formulas, outcome: Outcome) -> dict[str, Parameter]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pdesift.core.result import Result
+from pdesift.sift.verdict.status import Findings
 
 
 @dataclass
@@ -17,8 +18,7 @@ class Outcome:
     scales: np.ndarray
     # Per equation.
     explained: np.ndarray
-    explains_the_data: np.ndarray
-    fits_to_the_noise: np.ndarray
+    findings: list[Findings]
 
 
 # What the data leaves open gets a standard error of this many times the parameter's size.

@@ -10,19 +10,12 @@ import numpy as np
 from pdesift.sift.candidates import Flux, Plan
 from pdesift.sift.selection.beam import Subset, SubsetSearch
 from pdesift.sift.selection.prices import MAX_RIVALS, price
+from pdesift.sift.thresholds import NEAR_TIE, OVERSTATED, PER_FUNCTION, SIGNIFICANT
 from pdesift.sift.weak_fit.design import Weighted
 
-# Where noise limits the fit, a term must lower chi-square by this much, and more if it varies.
-SIGNIFICANT = 11.0
-PER_FUNCTION = 3.0
-# Sets whose misfit is within this many terms' worth of the best are near ties.
-NEAR_TIE = 0.7
 # Sets may tie once they are weighted by their own noise, if they miss by less than this share of
-# the left-hand side, or by less than so many times as much as a best set of one term.
+# the left-hand side.
 CLOSE = 0.05
-CLOSE_TIMES = 8.0
-# If all terms together leave less than this share of the noise, much of it was unresolved signal.
-OVERSTATED = 0.25
 WIDTH = 16
 
 
@@ -99,14 +92,12 @@ class Choice:
             if len(listed) > MAX_RIVALS:
                 return
             tied = misfit(subset) <= misfit(self.best) + NEAR_TIE
-            limit = CLOSE**2 * self.total
-            if len(self.best) == 1 and subset.isdisjoint(self.best):
-                limit = min(max(limit, CLOSE_TIMES**2 * self.rss), self.total / 4)
-            if len(subset) > len(self.best) + 1 or not (tied or self.search.found[subset] < limit):
+            close = self.search.found[subset] < CLOSE**2 * self.total
+            if len(subset) > len(self.best) + 1 or not (tied or close):
                 continue
             expanded = {t for term in subset for t in fluxes[term].expansion}
-            close = scores[subset] < scores[self.best] + 0.25
-            if expanded not in listed and (close or not any(other <= expanded for other in listed)):
+            level = scores[subset] < scores[self.best] + 0.25
+            if expanded not in listed and (level or not any(other <= expanded for other in listed)):
                 listed.append(expanded)
                 yield subset, tied
 
@@ -123,11 +114,8 @@ def choose(weighted: Weighted, plan: Plan, standard: Standard, rough: bool = Fal
     if spare > weighted.numbers / 2 and least < OVERSTATED * weighted.numbers:
         unit = min(unit, least / weighted.numbers / OVERSTATED)
     from_noise = unit * weighted.numbers
-    significant = (
-        unit
-        * (SIGNIFICANT + PER_FUNCTION * (numbers_per_term - 1))
-        * (3 if rough and standard == STRICT else 1)
-    )
+    significant = unit * (SIGNIFICANT + PER_FUNCTION * (numbers_per_term - 1)) * (3 if rough else 1)
+    from_noise *= weighted.is_noise
     slack = significant / standard.worthwhile + standard.negligible**2 * total
 
     def score(rss: np.ndarray, spent: np.ndarray) -> np.ndarray:

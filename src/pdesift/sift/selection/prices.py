@@ -2,11 +2,8 @@
 
 from pdesift.core.terms import Variable
 from pdesift.sift.candidates import Flux
+from pdesift.sift.thresholds import TERM_PRICE
 
-# That of the plainest term, which then stands three standard errors from zero.
-TERM_PRICE = 9.0
-# Terms up to this price are plain: linear ones, low powers, and u*u_x or u**2*u_x.
-PLAIN = 13.0
 # The most equations that are listed beside the best one.
 MAX_RIVALS = 5
 

@@ -8,13 +8,9 @@ only shifts its rows by one mode, so the test needs no new integrals.
 import numpy as np
 
 from pdesift.numerics.qr import least_squares
-from pdesift.sift.verdict.status import SYSTEMATIC
+from pdesift.sift.thresholds import INCONSISTENT, SYSTEMATIC
 from pdesift.sift.weak_fit.estimate import Estimate
 from pdesift.sift.weak_form.patch import Patch
-
-# The variation must gain this many standard deviations more than chance would give it. That is
-# strict, as neighbouring rows share some of their noise.
-SIGNIFICANT = 6.0
 
 
 def is_consistent(estimate: Estimate) -> bool:
@@ -41,7 +37,7 @@ def is_consistent(estimate: Estimate) -> bool:
     unit = max(left, min(estimate.misfit, 1))
     whole = weighted.power(design.target) * weighted.numbers
     beyond_chance = gain - freedom * unit
-    return beyond_chance < max(SIGNIFICANT * (2 * freedom) ** 0.5 * unit, SYSTEMATIC**2 * whole)
+    return beyond_chance < max(INCONSISTENT * (2 * freedom) ** 0.5 * unit, SYSTEMATIC**2 * whole)
 
 
 def _times_slow_waves(patch: Patch, columns: np.ndarray) -> np.ndarray:

@@ -4,10 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pdesift.sift.selection.prices import MAX_RIVALS, PLAIN, TERM_PRICE, price
-from pdesift.sift.verdict.status import SMALL
-from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE, Estimate
-from pdesift.sift.weak_fit.fitting import Fit, single_term
+from pdesift.sift.selection.prices import MAX_RIVALS, price
+from pdesift.sift.thresholds import (
+    LONG,
+    MOST_UNEXPLAINED,
+    NOISE_ALLOWANCE,
+    PLAIN,
+    SMALL,
+    TERM_PRICE,
+)
+from pdesift.sift.weak_fit.design import Design
+from pdesift.sift.weak_fit.estimate import Estimate
+from pdesift.sift.weak_fit.fitting import Fit, fit, single_term
 
 # No data tells apart equations that miss by less than this share of the left-hand side.
 EXACT = 1e-4
@@ -15,8 +23,8 @@ EXACT = 1e-4
 
 def rivals(found: Fit) -> list[Estimate]:
     """Best first."""
-    others = (*_plainer(found), *_ties(found), *_of_one_mode(found), *_longer(found))
-    return list({tuple(other.terms): other for other in others}.values())[:MAX_RIVALS]
+    others = (*_plainer(found), *_ties(found), *_of_one_shape(found), *_longer(found))
+    return list({frozenset(other.fluxes): other for other in others}.values())[:MAX_RIVALS]
 
 
 def _ties(found: Fit) -> Iterator[Estimate]:
@@ -41,16 +49,37 @@ def _ties(found: Fit) -> Iterator[Estimate]:
             yield rival
 
 
-def _of_one_mode(found: Fit) -> Iterator[Estimate]:
-    """A single mode that decays obeys its second derivative too, which the weights may hide."""
-    best, design = found.estimate, found.estimate.design
-    own = design.plan.fluxes[best.terms[0]]
-    if design.functions == len(best.terms) == own.degree == 1 and not own.order:
-        for term, flux in enumerate(design.plan.fluxes):
-            if flux.inner == own.inner and flux.order == 2:
-                rival = Estimate(design, design.weigh(single_term(design, term)), [term])
-                if _fits_as_well(rival, best):
-                    yield rival
+def keeps_its_shape(found: Fit) -> bool:
+    """Whether the equation only moves or scales the field of a single run."""
+    design = found.estimate.design
+    fluxes = [design.plan.fluxes[term] for term in found.estimate.terms]
+    own = all(
+        flux.degree == 1 and {v.name for v in flux.inner.variables} == {design.plan.lhs.name}
+        for flux in fluxes
+    )
+    orders = {flux.order for flux in fluxes}
+    return (
+        own and orders in ({0}, {1}) and design.functions == 1 and not design.library.several_runs
+    )
+
+
+def _of_one_shape(found: Fit) -> list[Estimate]:
+    """One travelling wave or one mode also obeys longer equations, which the search leaves out."""
+    best, plan = found.estimate, found.estimate.design.plan
+    if not keeps_its_shape(found) or plan.forced:
+        return []
+    others = [
+        t
+        for t, f in enumerate(plan.fluxes)
+        if price(f) <= PLAIN and f.order <= 2 and t not in best.terms
+    ]
+    design = Design(best.design.library, plan.only(others))
+    curvatures = [t for t, f in enumerate(design.plan.fluxes) if (f.degree, f.order) == (1, 2)]
+    if not curvatures:
+        return []
+    rival = fit(design, single_term(design, curvatures[0])).estimate.reweighted()
+    useful = len(rival.terms) < LONG - 1 and rival.unexplained < MOST_UNEXPLAINED**2
+    return [rival] if useful and _fits_as_well(rival, best) else []
 
 
 def _fits_as_well(rival: Estimate, best: Estimate) -> bool:

@@ -5,29 +5,14 @@ from dataclasses import dataclass
 from pdesift.core.result import Status
 from pdesift.core.terms import Variable
 
-# No equation is accepted that leaves more than this share, as a root mean square, unexplained.
-MOST_UNEXPLAINED = 0.6
-# A misfit or a term up to this share of the left-hand side can come from a solver or the sampling.
-SYSTEMATIC = 0.02
-# A misfit beyond the noise does not average out: it counts as this many independent errors.
-SYSTEMATIC_MODES = 10
-# A term is small under this share of the left-hand side. An equation is settled only if the data
-# would have shown any further term that is not small.
-SMALL = 0.1
-# Enough terms fit any smooth field, each gaining a little. So an equation with `LONG` terms must
-# owe its fit to each: without it the misfit is `ELBOW` times larger, as a root mean square.
-LONG, ELBOW = 6, 4.0
-
 
 @dataclass
 class Findings:
     explains_the_data: bool
     fits_to_the_noise: bool
-    has_rivals: bool
+    has_rivals: bool = False
     well_posed: bool = True
     holds_everywhere: bool = True
-    # False if the noise that it fits to may be signal that the sampling does not resolve.
-    resolved: bool = True
 
     @property
     def status(self) -> Status:
@@ -40,10 +25,9 @@ class Findings:
     def objections(self) -> list[str]:
         """Why an equation that explains the data is only approximate."""
         tests = {
-            "it misses the data by more than the noise": self.fits_to_the_noise,
+            "it leaves more than is known to be noise": self.fits_to_the_noise,
             "its coefficients differ between parts of the data": self.holds_everywhere,
             "it is ill-posed, as backward diffusion is": self.well_posed,
-            "the data is sampled too coarsely to tell its noise": self.resolved,
         }
         return [objection for objection, passed in tests.items() if not passed]
 

@@ -3,25 +3,24 @@
 import numpy as np
 
 from pdesift.core.result import Equation
-from pdesift.core.terms import Sum
+from pdesift.core.terms import Sum, Variable
+from pdesift.sift.thresholds import (
+    ELBOW,
+    LEAST_SIGNAL,
+    LEAST_SIGNAL_IF_COLOURED,
+    LONG,
+    LONG_IF_VARYING,
+    MOST_MISFIT,
+    MOST_UNEXPLAINED,
+    NOISE_ALLOWANCE,
+    SYSTEMATIC,
+)
 from pdesift.sift.verdict.consistency import is_consistent
 from pdesift.sift.verdict.posedness import PLACES, is_ill_posed
-from pdesift.sift.verdict.status import ELBOW, LONG, MOST_UNEXPLAINED, SYSTEMATIC, Findings
+from pdesift.sift.verdict.status import Findings
 from pdesift.sift.weak_fit.design import Design
-from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE
 from pdesift.sift.weak_fit.fitting import Fit
 from pdesift.sift.weak_form.weak_library import WeakLibrary
-
-# No equation is accepted if the field's power is less than this many times the noise's.
-# Less is asked where the noise is coloured, since part of it may be signal.
-LEAST_SIGNAL, LEAST_SIGNAL_IF_COLOURED = 4.0, 1.3
-# Nor one that misses by more than the noise, and by more than this share of the left-hand side.
-MOST_MISFIT = 0.5
-# What one axis shows as noise and another does not may be signal that is sampled too coarsely. It
-# is not believed to be noise beyond this share of the field's spread.
-COLOURED, UNRESOLVED = 10.0, 0.3
-# Terms with varying coefficients have more freedom, so fewer of them make an equation long.
-LONG_IF_VARYING = 4
 
 
 def within_noise(found: Fit) -> bool:
@@ -37,7 +36,6 @@ def is_close(misfit: float, unexplained: float) -> bool:
 
 
 def explains(design: Design, misfit: float, unexplained: float) -> bool:
-    # What is not noise must be explained more fully, as any smooth field is partly explained.
     most = MOST_UNEXPLAINED if misfit <= NOISE_ALLOWANCE else MOST_MISFIT
     return unexplained <= most**2 and has_signal(design)
 
@@ -52,33 +50,27 @@ def findings(found: Fit, equation: Equation, has_rivals: bool) -> Findings:
     constant = estimate.design.functions == 1
     explained = explains(estimate.design, estimate.misfit, estimate.unexplained)
     overfitted = _is_long(found) and not within_noise(found)
+    major: Sum = {term: complex(np.mean(c)) for term, c in equation.major.items()}
     return Findings(
         explains_the_data=explained and not overfitted,
-        fits_to_the_noise=within_noise(found),
-        resolved=is_resolved(library),
+        fits_to_the_noise=within_noise(found) and library.knows_its_noise,
         holds_everywhere=not constant or is_consistent(estimate),
-        well_posed=not constant or is_well_posed(library, equation),
+        well_posed=not constant or is_well_posed(library, equation.lhs, major),
         has_rivals=has_rivals,
     )
 
 
-def is_resolved(library: WeakLibrary) -> bool:
-    coloured = np.median([patch.colour for patch in library.patches]) > COLOURED
-    return not (coloured and max(library.about["noise_level"].values()) > UNRESOLVED)
-
-
-def is_well_posed(library: WeakLibrary, equation: Equation) -> bool:
+def is_well_posed(library: WeakLibrary, lhs: Variable, terms: Sum) -> bool:
     """Of this equation alone, with the other fields taken as given."""
     patch = library.patches[0]
     if not patch.is_real:
         return True
-    terms: Sum = {term: complex(c) for term, c in equation.major.items()}
     steps, duration = (
         dict(zip(patch.dims[1:], patch.steps[1:], strict=True)),
         np.ptp(patch.spans[0]),
     )
     inside = patch.smoothed.inside
-    return not is_ill_posed({equation.lhs: terms}, lambda v: inside(v, PLACES), steps, duration)
+    return not is_ill_posed({lhs: terms}, lambda v: inside(v, PLACES), steps, duration)
 
 
 def _is_long(found: Fit) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from pdesift.numerics.qr import triangular
 from pdesift.sift.candidates import Plan
+from pdesift.sift.thresholds import LEAST_MISFIT
 from pdesift.sift.weak_fit.noise_propagation import PatchNoise
 from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
 
@@ -24,6 +25,7 @@ class Weighted:
     variance: np.ndarray  # of each complex row, before the scaling
     is_real: bool
     model: np.ndarray  # whose noise the weights are
+    is_noise: bool
 
     @property
     def numbers(self) -> int:
@@ -123,18 +125,8 @@ class Design:
         misfit = np.mean(np.abs(residual) ** 2 / variance)
         shift = covariances[:, 1:] * (residual / variance * min(1, 1.5 / misfit))[:, None, None]
         # A model that fits far better than the noise allows has overstated its own noise.
-        variance *= min(1, max(misfit / 0.7, 1e-12))
-        # For high powers and derivatives that estimate is rough, so it may only count against them.
-        rough = np.array(
-            [[flux.degree > 1 and max(flux.order, flux.degree) > 4] for flux in self.plan.fluxes]
-        )
-        found, expected = (
-            np.tensordot(residual.conj() / variance, m, 1) for m in (self.columns, shift)
-        )
-        if self.is_real:
-            found, expected = found.real, expected.real
-        share = np.clip((found * expected.conj()).real / (np.abs(expected) ** 2 + 1e-300), 0, 1)
-        columns = self.columns - np.where(rough & (model == 0), share, 1) * shift
+        variance *= min(1, max(misfit / LEAST_MISFIT, 1e-12))
+        columns = self.columns - shift
         target = residual + columns.reshape(len(residual), -1) @ model.ravel()
         return self._scaled(columns, target, variance, model)
 
@@ -143,7 +135,12 @@ class Design:
     ) -> Weighted:
         scale = np.sqrt(2 / variance)
         return Weighted(
-            columns * scale[:, None, None], target * scale, variance, self.is_real, model
+            columns * scale[:, None, None],
+            target * scale,
+            variance,
+            self.is_real,
+            model,
+            self.library.knows_its_noise,
         )
 
     def influences(self, model: np.ndarray, weights: np.ndarray) -> Iterator[np.ndarray]:

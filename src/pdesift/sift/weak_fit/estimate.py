@@ -9,12 +9,10 @@ import numpy as np
 from pdesift.core.result import Equation
 from pdesift.core.terms import Term
 from pdesift.numerics.qr import triangular
-from pdesift.sift.selection.choice import PER_FUNCTION
-from pdesift.sift.verdict.status import SYSTEMATIC_MODES
+from pdesift.sift.candidates import Flux
+from pdesift.sift.thresholds import NOISE_ALLOWANCE, PER_FUNCTION, SYSTEMATIC_MODES
 from pdesift.sift.weak_fit.design import Design, Weighted
 
-# A misfit up to this many times the noise's variance is put down to noise.
-NOISE_ALLOWANCE = 2.0
 # Near its ends a varying coefficient is not determined, as the test functions vanish there.
 END_SHARE = 0.075
 
@@ -39,6 +37,10 @@ class Estimate:
         self.model[self.terms] = (inverse @ triangle[:, -1]).reshape(needed.shape)
         self._plain_covariance = inverse @ inverse.conj().T
 
+    @property
+    def fluxes(self) -> list[Flux]:
+        return [self.design.plan.fluxes[term] for term in self.terms]
+
     @cached_property
     def misfit(self) -> float:
         """The residual's variance over the noise's."""
@@ -50,27 +52,19 @@ class Estimate:
         return self.misfit / max(self.weighted.power(self.design.target), 1e-300)
 
     @cached_property
-    def _influence(self) -> tuple[np.ndarray, np.ndarray]:
-        """From each cell's effect on the coefficients: their covariance, and their `support`."""
-        weighted, covariance, peaked = self.weighted, 0.0, 0.0
-        scores = weighted.columns[:, self.terms, 0].conj() * np.sqrt(2 / weighted.variance)[:, None]
-        influences = self.design.influences(weighted.model, scores @ self._plain_covariance.T)
-        for patch, influence in zip(self.design.library.patches, influences, strict=True):
-            covariance = covariance + influence @ influence.conj().T
-            power = (influence * influence.conj()).real
-            peaked = peaked + np.vecdot(power, power) * power.shape[1] / (2 * patch.modes.shape[1])
-        return np.asarray(covariance), np.diag(covariance).real ** 2 / (peaked + 1e-300)
-
-    @property
-    def support(self) -> np.ndarray:
-        """On how many independent places in the data each constant coefficient rests."""
-        return self._influence[1]
-
-    @cached_property
     def noise_covariance(self) -> np.ndarray:
-        """For constant coefficients, this accounts for the correlations between the rows."""
-        covariance = self._influence[0] if self.design.functions == 1 else self._plain_covariance
+        """For constant coefficients it comes from each cell's effect, as rows share their noise."""
+        weighted, covariance = self.weighted, self._plain_covariance
+        if self.design.functions == 1:
+            scale = np.sqrt(2 / weighted.variance)[:, None]
+            scores = weighted.columns[:, self.terms, 0].conj() * scale @ covariance.T
+            effects = self.design.influences(weighted.model, scores)
+            covariance = np.sum([effect @ effect.conj().T for effect in effects], axis=0)
         return covariance * noise_scale(self.misfit)
+
+    def reweighted(self) -> "Estimate":
+        """The same terms, fitted again with the noise that this model implies."""
+        return Estimate(self.design, self.design.weigh(self.model), self.terms)
 
     def replaced(self, model: np.ndarray, covariance: np.ndarray) -> "Estimate":
         """The same terms and misfit, with better coefficients."""

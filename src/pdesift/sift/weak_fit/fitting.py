@@ -1,25 +1,26 @@
 """Alternate between choosing terms and weighting the rows by the chosen model's noise."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
 from pdesift.sift.selection.beam import Subset
 from pdesift.sift.selection.choice import LENIENT, STRICT, Choice, Standard, choose, cost
+from pdesift.sift.selection.prices import MAX_RIVALS
+from pdesift.sift.thresholds import (
+    COMPLETING,
+    DIFFERENT,
+    LEAST_Z,
+    MOST_UNEXPLAINED,
+    NOISE_ALLOWANCE,
+)
 from pdesift.sift.weak_fit.design import Design
-from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE, Estimate
+from pdesift.sift.weak_fit.estimate import Estimate
 
 MAX_ROUNDS = 4
 # A fit that leaves this share of the variance is tried again from another start.
 LOST = 0.02
-# A constant coefficient must stand this many standard errors from zero, times its term's cost.
-LEAST_Z = 3.5
-# A longer equation, chosen by the lenient standard, replaces the strict one if it replaces a term
-# as large as `DIFFERENT` times the left-hand side, and leaves only one part in `COMPLETING` of the
-# misfit beyond the noise.
-DIFFERENT = 0.3
-COMPLETING = 8.0
 
 
 @dataclass
@@ -33,16 +34,8 @@ class Fit:
 
 
 def fit(design: Design, start: np.ndarray | None = None) -> Fit:
-    strict = _alternate(design, _first_guess(design, STRICT) if start is None else start, STRICT)
-    for guess in _other_guesses(design) if start is None else ():
-        if strict.estimate.unexplained < LOST or strict.estimate.misfit < NOISE_ALLOWANCE:
-            break
-        again = _alternate(design, guess(), STRICT)
-        if (
-            again.estimate.misfit < strict.estimate.misfit / 2
-            and again.estimate.unexplained < strict.estimate.unexplained
-        ):
-            strict = again
+    strict = _alternate(design, _first_guess(design) if start is None else start, STRICT)
+    strict = _most_likely(strict if start is not None else _from_highest_derivative(strict))
     short, choice = strict.estimate, strict.choice
     beyond_noise = max(choice.least_rss - choice.from_noise, 0)
     if choice.rss < NOISE_ALLOWANCE * choice.from_noise + COMPLETING * beyond_noise:
@@ -51,23 +44,41 @@ def fit(design: Design, start: np.ndarray | None = None) -> Fit:
     return lenient if _is_worth_its_length(lenient.estimate, short) else strict
 
 
-def _first_guess(design: Design, standard: Standard) -> np.ndarray:
-    first = choose(design.unmodelled, design.plan, standard, rough=True)
+def _most_likely(found: Fit) -> Fit:
+    """The weights of one equation are unfair to another that carries more noise, such as one with
+    a higher derivative. So where the noise does not explain the misfit, rivals get their own."""
+    design = found.estimate.design
+    if design.functions > 1 or found.estimate.misfit < NOISE_ALLOWANCE:
+        return found
+    first, choice = found.estimate, found.choice
+    near = (s for s in choice.search.by_score() if len(s) <= len(first.terms) and s != choice.best)
+    for subset in islice(near, MAX_RIVALS):
+        # One that is far worse under these weights cannot win under its own.
+        if choice.search.found[subset] < min(64 * choice.rss, choice.total / 4):
+            rival = Estimate(design, first.weighted, list(subset)).reweighted().reweighted()
+            if rival.misfit < found.estimate.misfit / 2 and rival.unexplained < MOST_UNEXPLAINED**2:
+                found = replace(found, estimate=rival, choice=replace(choice, best=subset))
+    return found
+
+
+def _first_guess(design: Design) -> np.ndarray:
+    first = choose(design.unmodelled, design.plan, STRICT, rough=True)
     return Estimate(design, design.unmodelled, list(first.best)).model
 
 
-def _other_guesses(design: Design) -> list[Callable[[], np.ndarray]]:
-    """Noisy columns gain little until the weights suit them. These starts give them a chance."""
-
-    def longer() -> np.ndarray:
-        return _alternate(design, _first_guess(design, LENIENT), LENIENT).estimate.model
-
-    def highest_derivative() -> np.ndarray:
-        fluxes = design.plan.fluxes
-        term = max(range(len(fluxes)), key=lambda t: (fluxes[t].degree == 1, fluxes[t].order))
-        return single_term(design, term)
-
-    return [longer, highest_derivative]
+def _from_highest_derivative(found: Fit) -> Fit:
+    """Noisy columns gain little until the weights suit them. This start gives them a chance."""
+    first, fluxes = found.estimate, found.estimate.design.plan.fluxes
+    if first.unexplained < LOST or first.misfit < NOISE_ALLOWANCE:
+        return found
+    term = max(range(len(fluxes)), key=lambda t: (fluxes[t].degree == 1, fluxes[t].order))
+    again = _alternate(first.design, single_term(first.design, term), STRICT)
+    other = again.estimate
+    return (
+        again
+        if other.misfit < first.misfit / 2 and other.unexplained < first.unexplained
+        else found
+    )
 
 
 def single_term(design: Design, term: int) -> np.ndarray:

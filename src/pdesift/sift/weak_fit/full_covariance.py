@@ -7,7 +7,8 @@ through that, and cuts the errors by about a third where noise limits them.
 import numpy as np
 
 from pdesift.numerics.conjugate_gradients import conjugate_gradients
-from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE, Estimate
+from pdesift.sift.thresholds import NOISE_ALLOWANCE
+from pdesift.sift.weak_fit.estimate import Estimate
 
 # With more rows the step still lowers the error, but can double the time of a discovery.
 MAX_ROWS = 500

@@ -7,14 +7,13 @@ import numpy as np
 
 from pdesift.sift.selection.beam import Subset
 from pdesift.sift.selection.choice import LENIENT, choose
-from pdesift.sift.verdict.status import SMALL, SYSTEMATIC
-from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE, Estimate
-from pdesift.sift.weak_fit.fitting import COMPLETING, Fit, needed_z
+from pdesift.sift.thresholds import COMPLETING, NOISE_ALLOWANCE, SMALL, SYSTEMATIC
+from pdesift.sift.weak_fit.estimate import Estimate
+from pdesift.sift.weak_fit.fitting import Fit, needed_z
 from pdesift.sift.weak_fit.full_covariance import generalised_least_squares
 
 # A term with this many times the evidence that it needs is not examined further.
-CLEAR = 15.0
-FEW_PLACES = 8
+BEYOND_DOUBT = 15.0
 # As a root mean square: what all the other terms together may divide the misfit by, on a plateau.
 PLATEAU = 2.0
 
@@ -83,7 +82,7 @@ def _z_scores(estimate: Estimate, needed: np.ndarray) -> np.ndarray:
     # A high derivative brings noise that hides the misfit, and so vouches for itself. A close
     # case is therefore judged again, with the noise of the equation that lacks the term.
     weakest = int((z / needed).argmin())
-    if 1 <= z[weakest] / needed[weakest] < CLEAR:
+    if 1 <= z[weakest] / needed[weakest] < BEYOND_DOUBT:
         without = Estimate(design, estimate.weighted, terms[:weakest] + terms[weakest + 1 :])
         without = Estimate(design, design.weigh(without.model), without.terms)
         z[weakest] = Estimate(design, design.weigh(without.model), terms).z_scores()[weakest]
@@ -91,13 +90,11 @@ def _z_scores(estimate: Estimate, needed: np.ndarray) -> np.ndarray:
 
 
 def _minor(estimate: Estimate) -> Subset:
-    """The terms that are slight, or that are small and rest on what the data shows least well."""
+    """The terms that a solver's error or the sampling could have made."""
     design = estimate.design
-    # One badly repaired spot can be explained away by a term that is large only there.
-    suspect = estimate.support < min(FEW_PLACES, estimate.support.max() / 5)
     # Where a shock is not resolved, how it was smeared looks like viscosity or a bent flux.
-    if any(patch.has_jumps for patch in design.library.patches):
-        suspect |= [design.plan.fluxes[term].order > 0 for term in estimate.terms]
-    minor = (estimate.sizes() < SYSTEMATIC) | (suspect & (estimate.shares() < SMALL))
+    jumps = any(patch.has_jumps for patch in design.library.patches)
+    limits = [SMALL if jumps and flux.order else SYSTEMATIC for flux in estimate.fluxes]
+    minor = estimate.sizes() < limits
     minor[estimate.shares().argmax()] = False
     return frozenset(np.array(estimate.terms)[minor].tolist()).difference(design.plan.forced)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from pdesift.sift.candidates import Plan
-from pdesift.sift.selection.choice import PER_FUNCTION
+from pdesift.sift.thresholds import NOISE_ALLOWANCE, PER_FUNCTION
 from pdesift.sift.weak_fit.design import Design
-from pdesift.sift.weak_fit.estimate import NOISE_ALLOWANCE, Estimate
+from pdesift.sift.weak_fit.estimate import Estimate
 from pdesift.sift.weak_fit.fitting import Fit, fit
 from pdesift.sift.weak_form.weak_library import WeakLibrary
 

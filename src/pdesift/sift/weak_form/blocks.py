@@ -15,6 +15,7 @@ from pdesift.sift.weak_form.boxes import valid_boxes, without_rough_edges
 from pdesift.sift.weak_form.resampling import (
     Resolution,
     coarsen,
+    hides_jumps,
     make_even,
     noise_variance,
     resolution,
@@ -46,6 +47,7 @@ def make_blocks(
     for name in names:
         if f"{name}_cut_off" in run.variables:
             fields[name] = fields[name] - run.variables[f"{name}_cut_off"].values
+    even_noise = not any(f"{name}_noise" in run.variables for name in names)
     coordinates = [run.variables[dim].values for dim in dims(run)]
     missing = np.logical_or.reduce([np.isnan(values) for values in fields.values()])
     for valid in valid_boxes(missing):
@@ -58,6 +60,9 @@ def make_blocks(
                 even[name], hidden[name] = _resample_evenly(values[box], inside)
             needs = [_combined([resolution(v, a) for v in even.values()]) for a in range(len(box))]
             has_jumps = any(need.has_jumps for need in needs[1:])
+            if even_noise and any(hides_jumps(values, needs) for values in even.values()):
+                lengths = zip(needs, even[names[0]].shape, strict=True)
+                needs = [need._replace(points=length) for need, length in lengths]
             ends = [coordinate[[0, -1]] for coordinate in inside]
             for tile, spans, share in _coarse_tiles(even, ends, needs, vary):
                 least_noise = {name: power * share for name, power in hidden.items()}

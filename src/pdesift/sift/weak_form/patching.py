@@ -1,7 +1,6 @@
 """Give each block of a run the tapers and modes that suit its signal and noise."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 import xarray as xr
@@ -14,7 +13,7 @@ from pdesift.sift.weak_form.patch import Patch
 from pdesift.sift.weak_form.resampling import Resolution
 from pdesift.sift.weak_form.spectrum import Spectrum, choose_modes, usable
 from pdesift.sift.weak_form.taper import Taper
-from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
+from pdesift.sift.weak_form.weak_library import fluxes
 
 MIN_ROWS = 48
 MAX_ROWS = 1200  # per space dimension
@@ -38,22 +37,6 @@ def make_patches(
     for block, needs, share in make_blocks(run, names, vary):
         tapers = _tapers(block.fields[names[0]].shape, orders, needs, vary)
         yield _patch(block, tapers, plans, vary), share
-
-
-def with_long_ramps(library: WeakLibrary) -> WeakLibrary:
-    """Rebuild the library with tapers whose ramps each cover half of a space axis.
-
-    That wastes data. But where the field has only a wave or two across the domain, the noise from
-    short ramps drowns its high derivatives.
-    """
-    patches = []
-    for old in library.patches:
-        axes = [old.axes[0], *(replace(axis, ramp=axis.length // 2) for axis in old.axes[1:])]
-        least_noise = {name: float(noise.min()) for name, noise in old.noise.items()}
-        block = Block(old.dims, old.spans, old.fields, least_noise, old.has_jumps)
-        patches.append(replace(_patch(block, axes, library.plans, None), profile=old.profile))
-    columns = np.concatenate([patch.integrate(fluxes(library.plans)) for patch in patches])
-    return replace(library, patches=patches, columns=columns)
 
 
 def _tapers(

@@ -4,6 +4,7 @@ This averages away most of the noise before any product is formed, and makes all
 independent of how finely the data was sampled.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,6 +13,7 @@ import numpy as np
 
 from pdesift.numerics.arrays import NORMAL_MEDIAN, middle, sample, scattered, window_sum
 from pdesift.numerics.smoothing import SplineSmoother
+from pdesift.sift.thresholds import HEAVY_NOISE, HIDDEN_JUMP
 
 MIN_POINTS = 64
 # Points kept per shortest half wave of the signal. The spare band shows the noise level.
@@ -59,6 +61,25 @@ def resolution(values: np.ndarray, axis: int) -> Resolution:
     slopes = np.maximum(exact[: highest + 1] - 1.5 * noise, 0) * numbers**2 + 1e-300
     waves = float(slopes @ numbers**2 / slopes.sum()) ** 0.5
     return Resolution(needed, (noise / max(power.mean(), 1e-300)) ** 0.5, bool(has_jumps), waves)
+
+
+def hides_jumps(values: np.ndarray, needs: Sequence[Resolution]) -> bool:
+    """Whether what the coarser grid would lose is concentrated where the field is steepest.
+
+    Heavy noise covers a jump's tail in the spectrum, but is itself spread evenly.
+    """
+    if min(need.noise for need in needs) < HEAVY_NOISE:
+        return False
+    smoothed = values
+    for axis, count in enumerate(need.points for need in needs):
+        smoothed = smooth(smoothed, axis, count) if count < values.shape[axis] else smoothed
+    # At the edges the spline follows the noise.
+    inside = tuple(slice(n // 12, n - n // 12) for n in values.shape)
+    lost = np.abs(values - smoothed)[inside] ** 2
+    slopes = (np.gradient(smoothed[inside], axis=axis) for axis in range(1, values.ndim))
+    steep = np.sum([np.abs(slope) ** 2 for slope in slopes], axis=0)
+    products = (lost - lost.mean()) * (steep - steep.mean())
+    return bool(products.sum() > HIDDEN_JUMP * np.linalg.norm(products))
 
 
 def coarsen(values: np.ndarray, axis: int, points: int) -> np.ndarray:

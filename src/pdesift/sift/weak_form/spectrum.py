@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from pdesift.numerics.arrays import along, middle, part, sample
+from pdesift.sift.thresholds import ROW_ABOVE_NOISE
 from pdesift.sift.weak_form.taper import Taper
 
 # In cycles per cell: modes above the first show the noise; those above the second may be aliased.
 NOISE_BAND = (0.25, 0.43)
 HIGHEST_USED = 0.35
-# A mode holds signal if its neighbours' mean power, or its own, is this many times the noise.
-NEIGHBOURS_ABOVE = 3.0
 ITSELF_ABOVE = 15.0
 WEAKEST = 1e-7  # of the strongest mode's power
 ROUNDING = 1e-20
@@ -78,7 +77,7 @@ def choose_modes(spectra: Sequence[Spectrum], real: bool, fewest: int, most: int
     box = 3 ** len(shape)
     for each in spectra:
         neighbours = (box * each.nearby - each.power) / (box - 1)
-        signal |= neighbours > NEIGHBOURS_ABOVE * each.noise
+        signal |= neighbours > ROW_ABOVE_NOISE * each.noise
         signal |= each.power > ITSELF_ABOVE * each.noise
         strength += each.nearby / max(each.nearby.max(), 1e-300)
     allowed = usable(shape, real)

@@ -26,6 +26,8 @@ class WeakLibrary:
     # Passed on to the result: `fields`, `dims`, `notes`, `noise_level` and `repaired_share`.
     about: dict[str, Any]
     several_runs: bool
+    # False if what is taken for noise may be signal, which does not average out as noise does.
+    knows_its_noise: bool
 
     def by_patch(self, rows: np.ndarray) -> list[np.ndarray]:
         ends = list(accumulate(patch.modes.shape[1] for patch in self.patches))
@@ -51,7 +53,7 @@ class WeakLibrary:
                     variables[f"patch{index}_profile{number}"] = (grid, patch.profile[name])
             axes = [[axis.length, axis.ramp, axis.smoothness] for axis in patch.axes]
             patches.append([patch.spans, axes, patch.variance, patch.colour, patch.has_jumps])
-        plain = ("varies_along", "about", "several_runs")
+        plain = ("varies_along", "about", "several_runs", "knows_its_noise")
         layout = {"patches": patches} | {name: getattr(self, name) for name in plain}
         attrs = {"layout": json.dumps(layout), "plans": _write_plans(self.plans)}
         return xr.Dataset(variables, attrs=attrs)

@@ -15,14 +15,15 @@ from workflow.lib.tables.trials_page import trials_page
 
 @pytest.mark.parametrize("rule", SWITCHES)
 def test_a_switch_replaces_things_that_exist_and_puts_them_back(rule):
-    originals = list(map(resolve_name, SWITCHES[rule]))
+    attribute, stand_in = SWITCHES[rule]
+    original = resolve_name(f"pdesift.sift.{attribute}")
     with switched_off(rule):
-        assert list(map(resolve_name, SWITCHES[rule])) == list(SWITCHES[rule].values())
-    assert list(map(resolve_name, SWITCHES[rule])) == originals
+        assert resolve_name(f"pdesift.sift.{attribute}") is stand_in
+    assert resolve_name(f"pdesift.sift.{attribute}") is original
 
 
 def test_a_switch_reaches_the_run(monkeypatch):
-    monkeypatch.setitem(SWITCHES, "answering", {"pdesift.discover": always(None)})
+    monkeypatch.setitem(SWITCHES, "answering", ("subsets._fit", always(None)))
     (before,), (after,) = (
         running.run_cases(["control/heat"], 0, without=rule) for rule in ("nothing", "answering")
     )

@@ -3,10 +3,12 @@
 They are patched from outside, so the package itself needs no switches.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 from unittest import mock
+
+import numpy as np
 
 from workflow.lib.studies.trials.outcomes import NOTHING
 
@@ -16,17 +18,56 @@ def always(value: Any) -> Callable[..., Any]:
     return lambda *arguments, **options: value
 
 
-# For each rule, the functions or constants that make it, and their neutral stand-ins. Name the
-# module that uses an attribute: one that imported it keeps the original if its source is patched.
-SWITCHES: dict[str, dict[str, Any]] = {
-    "consistency": {"pdesift.sift.verdict.weak_form.is_consistent": always(True)},
-    "well_posedness": {"pdesift.sift.verdict.weak_form.is_well_posed": always(True)},
+def unchanged(first: Any, *others: Any) -> Any:
+    """A stand-in for a function that improves its first argument."""
+    return first
+
+
+def _no_cells(*arguments: Any) -> np.ndarray:
+    return np.empty(0, int)
+
+
+def _none_of(cells: np.ndarray) -> np.ndarray:
+    return np.zeros(len(cells), bool)
+
+
+# For each rule, the function or constant in `pdesift.sift` that makes it, and a neutral stand-in.
+# Name the module that uses it: one that imported it keeps the original if its source is patched.
+SWITCHES: dict[str, tuple[str, Any]] = {
+    "markers_and_clipping": ("measurement.invalid._special_values", always(())),
+    "stuck_sensors": ("measurement.invalid._stuck", lambda repeats, _: repeats & False),
+    "dead_lines": ("repair.dead_lines", _no_cells),
+    "faulty_lines": ("repair.faulty_lines", _no_cells),
+    "uneven_noise": ("repair.noise_profile", always(None)),
+    "noise_cut_off_at_zero": ("repair.cut_off_noise", always(None)),
+    "learnt_noise": ("subsets.fit_in_learnt_noise", always(None)),
+    "coherent_features": ("outliers.rounds.is_signal", lambda errors, *_: _none_of(errors)),
+    "fronts": ("outliers.rounds.on_front", lambda _, cells, *others: _none_of(cells)),
+    "overshoot": ("outliers.rounds.limit_overshoot", always(None)),
+    "rough_edges": ("weak_form.blocks.without_rough_edges", unchanged),
+    "hidden_jumps": ("weak_form.blocks.hides_jumps", always(False)),
+    "plain_terms_first": ("subsets._of_plain_terms", always(None)),
+    "second_start": ("weak_fit.fitting._from_highest_derivative", unchanged),
+    "own_weights": ("weak_fit.fitting._most_likely", unchanged),
+    "completing_terms": ("weak_fit.fitting._is_worth_its_length", always(False)),
+    "shrinking": ("selection.beam.SubsetSearch.shrink", always(None)),
+    "test_on_entry": ("weak_fit.fitting._earns_entry", always(True)),
+    "test_without_the_term": ("weak_fit.pruning.BEYOND_DOUBT", 0),
+    "idle_parts": ("weak_fit.pruning._without_idle_parts", unchanged),
+    "lowest_degree": ("selection.choice._lowest_degree", lambda search, _: search.best()),
+    "overstated_noise": ("selection.choice.OVERSTATED", 0),
+    "weak_terms": ("subsets.with_weak_terms", unchanged),
+    "consistency": ("verdict.weak_form.is_consistent", always(True)),
+    "well_posedness": ("verdict.weak_form.is_well_posed", always(True)),
+    "elbow": ("verdict.weak_form._has_elbow", always(True)),
+    "plainer_rival": ("verdict.rivals._plainer", always([])),
+    "longer_rival": ("verdict.rivals._longer", always([])),
+    "rival_of_one_shape": ("verdict.rivals._of_one_shape", always([])),
 }
 
 
-@contextmanager
-def switched_off(rule: str) -> Iterator[None]:
-    with ExitStack() as patches:
-        for attribute, stand_in in ({} if rule == NOTHING else SWITCHES[rule]).items():
-            patches.enter_context(mock.patch(attribute, stand_in))
-        yield
+def switched_off(rule: str) -> AbstractContextManager[Any]:
+    if rule == NOTHING:
+        return nullcontext()
+    attribute, stand_in = SWITCHES[rule]
+    return mock.patch(f"pdesift.sift.{attribute}", stand_in)

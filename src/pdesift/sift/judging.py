@@ -1,0 +1,51 @@
+"""`sift`'s verdict on the equations that another method chose."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import xarray as xr
+
+from pdesift.core.errors import InputError
+from pdesift.core.result import Equation, Result
+from pdesift.core.search import Search
+from pdesift.sift import repair, subsets, weak
+from pdesift.sift.thresholds import OFF, SYSTEMATIC
+
+
+def judge(result: Result, runs: Sequence[xr.Dataset], search: Search) -> None:
+    """Lower each status that the weak form does not bear out, on the runs as they were measured."""
+    if not any(equation.fits for equation in result.equations):
+        return
+    try:
+        own = subsets.solve(weak.build([repair.clean(run) for run in runs], search)).equations
+    except InputError:
+        result.doubt("the data is too small or too incomplete to judge it by")
+        return
+    for equation, best in zip(result.equations, own, strict=True):
+        close = [best, *best.alternatives]
+        terms = equation.coefficients.keys()
+        same = next((other for other in close if other.coefficients.keys() == terms), None)
+        if best.status not in ("found", "ambiguous"):
+            result.doubt("no equation fits this data to its noise", equation)
+        elif same is None:
+            result.doubt(
+                f"the terms {', '.join(map(str, best.coefficients))} fit the data better", equation
+            )
+        elif not _has_same_values(equation, same):
+            result.doubt("its coefficients are off by more than the noise explains", equation)
+        elif equation.fits:
+            equation.status = best.status
+            equation.alternatives = [other for other in close if other is not same]
+
+
+def _has_same_values(equation: Equation, own: Equation) -> bool:
+    for term, expected in own.major.items():
+        value = equation.coefficients[term]
+        if own.coordinate is not None and equation.coordinate is not None:
+            value = np.interp(own.coordinate, equation.coordinate, np.asarray(value))
+        error, size, doubt = map(
+            np.linalg.norm, (value - expected, expected, own.stderr.get(term, 0))
+        )
+        if error > max(SYSTEMATIC * size, OFF * doubt):
+            return False
+    return True
