@@ -173,6 +173,18 @@ def test_a_start_may_be_a_table_or_a_file_and_have_gaps(tmp_path):
     assert miss(result.predict(frame, t=run.t[3:]), run.isel(t=slice(3, None))) < 1e-3
 
 
+def test_outliers_leave_a_measured_frame_but_point_sources_stay():
+    run = exact_runs.burgers(line(places=256))
+    result = planted(run, {"u_t": BURGERS})
+    for seed in range(3):
+        start = pdesift.corrupt(run, seed=seed, outliers=3, noise=0.01).isel(t=0)
+        predicted = result.predict(start, t=run.t)
+        assert (predicted.u - run.u).std() < 0.03 * run.u.std()
+        assert "outliers" in notes_of(predicted)[0]
+    sources = run.u[0] * 0 + (np.arange(256) % 50 == 10)
+    np.testing.assert_array_equal(result.predict(sources, t=0.1, frames=2).u[0], sources)
+
+
 def test_dates_keep_the_clock_of_a_loaded_result(tmp_path):
     run, table, _ = CASES["varying in time"]
     run = run.assign_coords(t=run.t.assign_attrs(units="s", start_date="2024-06-01T00:00:00"))

@@ -64,7 +64,7 @@ def prediction(
 def _start(
     result: Result, start_date: str | None, start: Source | Sequence[Source], reading: ReadOptions
 ) -> xr.Dataset:
-    """One frame is taken as it is. Of a whole run, the outliers and gaps are repaired first."""
+    """One frame, or a whole run with its outliers and gaps repaired."""
     if (frame := read_frame(start, reading)) is not None:
         return matched(result, start_date, frame)
     data, *others = opened(start, reading)

@@ -68,8 +68,10 @@ def write_exports(
     """Write the exports and the figures, all or none, and return what to call them."""
     from pdesift.core.storage import write_all
 
-    result.origin = replace(result.origin, command=arguments.command)
     if arguments.figures or "report" in exports.values():
+        import shlex
+
+        result.origin = replace(result.origin, command=shlex.join(arguments.command))
         result.check()
     writers: dict[Path, Callable[[Path], object]] = {
         path: getattr(result, export) for path, export in exports.items()

@@ -9,7 +9,6 @@ import atexit
 import gc
 import io
 import os
-import shlex
 import signal
 import sys
 from collections.abc import Sequence
@@ -71,7 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         arguments = build_parser().parse_args(argv)
-        arguments.command = shlex.join(["pdesift", *(sys.argv[1:] if argv is None else argv)])
+        arguments.command = ["pdesift", *(sys.argv[1:] if argv is None else argv)]
         if argv is None:
             _stop_on_signals()
             _spare_the_collector()

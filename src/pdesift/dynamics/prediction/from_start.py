@@ -26,6 +26,7 @@ from pdesift.dynamics.prediction.shocks import (
     can_form_shocks,
     with_viscosity,
 )
+from pdesift.dynamics.prediction.spikes import without_spikes
 from pdesift.dynamics.prediction.stepping import Budget, Diverged, forecast
 from pdesift.dynamics.prediction.symbol import ILL_POSED, TRIMMED, obstacle, well_posed
 from pdesift.dynamics.simulation.etdrk4 import adaptive
@@ -55,9 +56,10 @@ def predict(
     measured = any(MEASURED in pair for pair in ends.values())
     frames = _frames(run, times[-1], inputs, measured, any(str(r) not in run for r in rates))
     used = run[[*fields, *inputs, *(str(r) for r in rates if str(r) in run)]].isel({time: frames})
+    used, despiked = without_spikes(used, fields) if run.sizes[time] == 1 else (used, [])
     shocking = can_form_shocks(equations)
     refinement = Refinement(used, ends, SHOCK_POINTS if shocking else FEWEST_POINTS)
-    notes = [*refinement.notes, *_beyond_the_coefficients(equations, run, times)]
+    notes = [*despiked, *refinement.notes, *_beyond_the_coefficients(equations, run, times)]
     if run.sizes[time] == 1:
         notes += [f"The start has no {r}, so it is at rest." for r in rates if str(r) not in run]
 
