@@ -55,8 +55,11 @@ def error_pictures(check: RunCheck, time: xr.DataArray) -> Iterator[Picture]:
     for key, (name, colour, line) in curves.items():
         values = np.maximum(history[key], np.finfo(float).eps)
         axes.semilogy(times, values, color=colour, linestyle=line, label=name)
-    for index, restart in enumerate(placed(axes.xaxis, time, check.measures["starts"])[1:]):
-        axes.axvline(restart, color="black", linewidth=0.5, label=None if index else "restart")
+    if (restarts := placed(axes.xaxis, time, check.measures["starts"])[1:]).size:
+        foot = axes.get_xaxis_transform()
+        axes.plot(
+            restarts, 0 * restarts + 0.03, "k|", ms=7, mew=0.5, transform=foot, label="restart"
+        )
     axes.set_ylabel("error / standard deviation")
     figure.legend(loc="outside right center")
     yield Picture("error", figure, "The root-mean-square error of the prediction over time.")

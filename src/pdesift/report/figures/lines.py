@@ -90,7 +90,7 @@ class Comparison:
         predicted, given = (part(_on(field, cut.at)) for field in (self.predicted, self.given))
         fine = placed(axes.xaxis, axis, self.predicted[cut.along].values)
         if np.isfinite(predicted).any():
-            axes.plot(fine, predicted, color=BLUE, alpha=0.9, label="predicted")
+            axes.plot(fine, predicted, color=BLUE, lw=size / 3 + 0.2, label="predicted")
         unpredicted = np.convolve(np.isnan(predicted), np.ones(3), "same") > 0
         if np.isfinite(given := np.where(unpredicted, given, np.nan)).any():
             axes.plot(fine, given, "--", color=GREY, lw=0.9, label="not predicted")
@@ -167,6 +167,10 @@ def line_pictures(
             caption += "at several times." if kind == "profiles" else "over time at fixed places."
             if "not predicted" in entries:
                 caption += " Dashes are smoothed data, from which come the start and the edges."
+            if restarts := len(check.measures["starts"]) - 1:
+                caption += (
+                    f" The prediction had {restarts} restart{'s' * (restarts > 1)} from the data."
+                )
             if comparison.has_moved_samples:
                 caption += (
                     " Dots are the nearest samples, moved onto each line along the fitted field."
