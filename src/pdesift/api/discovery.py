@@ -162,7 +162,7 @@ class Discovery(Result):
 
     def figures(self) -> "dict[str, Figure]":
         """The report's figures by name, as Matplotlib's objects, to change or to save."""
-        from pdesift.report.figures.collection import all_pictures
+        from pdesift.report.pictures.collection import all_pictures
 
         sections = all_pictures(self, *self._evidence()).values()
         return {picture.name: picture.figure for section in sections for picture in section}
@@ -174,7 +174,7 @@ class Discovery(Result):
         return list(writers)
 
     def _figure_writers(self, folder: Path, format: str) -> dict[Path, Callable[[Path], object]]:
-        from pdesift.report.figures.drawing import FORMATS, save
+        from pdesift.report.pictures.drawing import FORMATS, save
 
         if format not in FORMATS:
             raise InputError(f"Unknown format {format!r}: choose {', '.join(FORMATS)}.")

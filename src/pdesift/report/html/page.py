@@ -11,10 +11,10 @@ from pdesift.dynamics.prediction.check import Check
 from pdesift.report.evidence.dispersion import is_linear
 from pdesift.report.evidence.parts import Parts
 from pdesift.report.exports import as_latex
-from pdesift.report.figures.collection import all_pictures
-from pdesift.report.figures.drawing import Picture, rendered
 from pdesift.report.html import wording
 from pdesift.report.html.fragment import templates
+from pdesift.report.pictures.collection import all_pictures
+from pdesift.report.pictures.drawing import Picture, rendered
 from pdesift.report.provenance import Origin, checksums, versions
 
 

@@ -7,7 +7,7 @@ import xarray as xr
 
 from pdesift.core.runs import dims
 from pdesift.report.evidence.dispersion import Dispersion
-from pdesift.report.figures.drawing import ROW_HEIGHT, WIDTH, Picture, label
+from pdesift.report.pictures.drawing import ROW_HEIGHT, WIDTH, Picture, label
 from pdesift.report.style import BLUE, new_figure
 
 

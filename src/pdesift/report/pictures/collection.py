@@ -11,13 +11,13 @@ from pdesift.core.result import Result
 from pdesift.dynamics.prediction.check import Check
 from pdesift.report.evidence.dispersion import dispersions
 from pdesift.report.evidence.parts import Parts
-from pdesift.report.figures.coefficients import part_pictures, varying_pictures
-from pdesift.report.figures.curves import error_pictures, size_pictures
-from pdesift.report.figures.drawing import Picture, drawing
-from pdesift.report.figures.lines import line_pictures
-from pdesift.report.figures.maps import data_pictures, prediction_pictures, residual_pictures
-from pdesift.report.figures.samples import misfit_pictures, sample_pictures
-from pdesift.report.figures.waves import dispersion_pictures
+from pdesift.report.pictures.coefficients import part_pictures, varying_pictures
+from pdesift.report.pictures.curves import error_pictures, size_pictures
+from pdesift.report.pictures.drawing import Picture, drawing
+from pdesift.report.pictures.lines import line_pictures
+from pdesift.report.pictures.maps import data_pictures, prediction_pictures, residual_pictures
+from pdesift.report.pictures.samples import misfit_pictures, sample_pictures
+from pdesift.report.pictures.waves import dispersion_pictures
 
 LONGEST_NAME = 60
 

@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from pdesift.core.result import Equation
 from pdesift.dynamics.prediction.check import RunCheck
-from pdesift.report.figures.drawing import ROW_HEIGHT, WIDTH, Picture, label, placed
+from pdesift.report.pictures.drawing import ROW_HEIGHT, WIDTH, Picture, label, placed
 from pdesift.report.style import BLUE, GREY, ORANGE, VERMILION, new_figure
 
 

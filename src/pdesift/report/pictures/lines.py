@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from pdesift.core.dates import value_text
 from pdesift.core.runs import dims, is_scattered
 from pdesift.dynamics.prediction.check import RunCheck
-from pdesift.report.figures.drawing import (
+from pdesift.report.pictures.drawing import (
     ROW_HEIGHT,
     Picture,
     label,

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from pdesift.core.runs import dims, names
 from pdesift.numerics.arrays import scattered
-from pdesift.report.figures.drawing import (
+from pdesift.report.pictures.drawing import (
     MISSING_COLOUR,
     ROW_HEIGHT,
     WIDTH,

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from pdesift.core.result import Equation
 from pdesift.core.runs import names
 from pdesift.dynamics.prediction.check import RunCheck
-from pdesift.report.figures.drawing import (
+from pdesift.report.pictures.drawing import (
     ROW_HEIGHT,
     WIDTH,
     Picture,

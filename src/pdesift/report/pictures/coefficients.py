@@ -7,7 +7,7 @@ import xarray as xr
 
 from pdesift.core.result import Equation
 from pdesift.report.evidence.parts import Parts
-from pdesift.report.figures.drawing import ROW_HEIGHT, Picture, label, panels, placed, with_units
+from pdesift.report.pictures.drawing import ROW_HEIGHT, Picture, label, panels, placed, with_units
 from pdesift.report.style import BLUE
 
 COLUMNS = 3
