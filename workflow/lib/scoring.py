@@ -25,11 +25,7 @@ class Score(NamedTuple):
 def score(result: Result, truth: Model | Table) -> Score:
     """Score a result against a model, or a table such as `{"u_t": {"u_xx": 0.1}}`."""
     found = {equation.lhs: equation for equation in result.equations}
-    reported = {
-        e.varies_along: e.coordinate
-        for e in result.equations
-        if e.varies_along and e.coordinate is not None
-    }
+    reported = {name: points for e in result.equations for name, points in e.grid.items()}
     if isinstance(truth, Model):
         true = truth.truth(reported)
     else:

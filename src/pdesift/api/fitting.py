@@ -7,6 +7,7 @@ from pdesift.api.discovery import Discovery
 from pdesift.api.inputs import Source, opened, origin_of
 from pdesift.core.errors import InputError
 from pdesift.core.formulas import Bounds, Formulas
+from pdesift.core.geometry import Geometry
 from pdesift.core.runs import dims, names
 from pdesift.reading.options import ReadOptions
 from pdesift.reading.to_runs import tidy_runs
@@ -42,7 +43,16 @@ def fit(
         raise InputError(f"Unknown `estimator` {estimator!r}: choose weak_form or joint_fit.")
     datasets = opened(data, reading)
     runs = tidy_runs(datasets, reading)
-    formulas = Formulas.parse(equation, names(runs[0]), dims(runs[0]), start, bounds)
+    first = runs[0]
+    formulas = Formulas.parse(
+        equation,
+        names(first),
+        dims(first),
+        start,
+        bounds,
+        names(first, "scalar"),
+        Geometry.of(first),
+    )
     cleaned = [denoise(run, "repair") for run in runs]
     result = fit_parameters(cleaned, formulas, estimator)
     result.notes += [

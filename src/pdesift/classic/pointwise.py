@@ -19,10 +19,11 @@ from pdesift.classic.pointwise_form.derivatives import Differentiator
 from pdesift.classic.pointwise_form.pointwise_library import PointwiseLibrary, Sample
 from pdesift.classic.pointwise_form.subsampling import Subsampling
 from pdesift.core.errors import InputError
+from pdesift.core.parsing import parse_offered
 from pdesift.core.plugins import settings_of
 from pdesift.core.runs import dims, names, require_plain_grid
 from pdesift.core.search import Search
-from pdesift.core.terms import Factor, Function, Term, Variable
+from pdesift.core.terms import Factor, Function, Group, Term, Variable
 
 # The regression works on a matrix of this many rows and columns.
 MAX_TERMS = 2500
@@ -52,13 +53,15 @@ def build(
     for run in runs:
         require_plain_grid(run)
     first = runs[0]
-    plans = search.candidates(first, partial(default_terms, first, search))
+    plans = search.candidates(first, partial(default_terms, first, search), _single_term)
     if (count := max(len(plan.terms) for plan in plans)) > MAX_TERMS:
         raise InputError(
             f"{count} candidate terms are more than the {MAX_TERMS} that this method takes: lower "
             "the degree or the order, or list the terms."
         )
-    vary = search.varying_dim(first)
+    vary, *more = search.varying(first) or (None,)
+    if more or vary in names(first):
+        raise InputError("Only the method sift lets coefficients vary with two axes or a field.")
     if vary and rows:
         raise InputError("Varying coefficients need whole lines: use `points` and `times`.")
     needed = {plan.lhs for plan in plans}.union(*(t.variables for p in plans for t in p.terms))
@@ -80,6 +83,13 @@ def build(
     return PointwiseLibrary(
         samples, plans, names(first), list(dims(first)), vary, notes, {"runs": details}
     )
+
+
+def _single_term(text: str, run: xr.Dataset) -> Term:
+    term = parse_offered(text, run)
+    if isinstance(term, Group) or any(v.name in names(run, "scalar") for v in term.variables):
+        raise InputError(f"Only the method sift takes the term {text!r}: give plain products.")
+    return term
 
 
 from_dataset = PointwiseLibrary.from_dataset

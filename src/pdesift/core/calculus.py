@@ -28,6 +28,15 @@ def total_derivative(term: Term, dims: tuple[str, ...], coordinates: tuple[str, 
     )
 
 
+def derivative_along(terms: Sum, dim: str, coordinates: tuple[str, ...]) -> Sum:
+    """`total_derivative` of a sum, along one axis."""
+    return add(
+        (result, first * second)
+        for term, first in terms.items()
+        for result, second in total_derivative(term, (dim,), coordinates).items()
+    )
+
+
 @cache
 def partial_derivative(term: Term, variable: Variable, direction: complex) -> Sum:
     """The rate of change as one variable moves in a direction of the complex plane."""

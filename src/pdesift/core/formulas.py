@@ -10,6 +10,7 @@ import numpy as np
 
 from pdesift.core.algebra import add
 from pdesift.core.errors import InputError
+from pdesift.core.geometry import Geometry
 from pdesift.core.parsing import Parser
 from pdesift.core.terms import Function, Sum, Term, Variable, variables_of
 
@@ -35,10 +36,12 @@ class Formulas:
         dims: Sequence[str],
         start: Mapping[str, float] | None = None,
         bounds: Bounds | None = None,
+        scalars: Sequence[str] = (),
+        geometry: Geometry | None = None,
     ) -> "Formulas":
         sides, names = dict[Variable, Sum](), list[str]()
         for text in texts if isinstance(texts, list | tuple) else [texts]:
-            parser = Parser(text, fields, dims, "equation")  # type: ignore[arg-type]
+            parser = Parser(text, fields, dims, "equation", scalars, geometry)  # type: ignore[arg-type]
             lhs, terms = _equation(parser)
             if any(other.name == lhs.name for other in sides):
                 raise InputError(f"There are two equations for {lhs.name}: give one per field.")

@@ -12,10 +12,14 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NoReturn
 
+import xarray as xr
+
 from pdesift.core import algebra
-from pdesift.core.calculus import total_derivative
+from pdesift.core.calculus import derivative_along
 from pdesift.core.errors import InputError
-from pdesift.core.terms import FUNCTIONS, Sum, Term, Variable, variables_of
+from pdesift.core.geometry import Geometry
+from pdesift.core.runs import dims, names
+from pdesift.core.terms import FUNCTIONS, Group, Sum, Term, Variable, variables_of
 
 MAX_POWER = 12
 MAX_LENGTH = 1000
@@ -27,14 +31,17 @@ _NAME = r"[^\W\d]\w*"
 
 
 def parse_term(
-    text: str, fields: Sequence[str] = ("u", "v", "w"), dims: Sequence[str] = ("t", "x", "y", "z")
+    text: str,
+    fields: Sequence[str] = ("u", "v", "w"),
+    dims: Sequence[str] = ("t", "x", "y", "z"),
+    scalars: Sequence[str] = (),
 ) -> Term:
     """Parse a product such as `x**2*u`, `u_x/x`, `sin(2*u)` or `u/(1 + u)`.
 
     `dims` has time first; `t` always stands for time, and `u` for a sole field. Names are matched
     against `fields` and `dims`, so they need not be Python identifiers.
     """
-    parser = Parser(text, fields, dims, "term")
+    parser = Parser(text, fields, dims, "term", scalars)
     terms = parser.whole()
     if len(terms) != 1:
         parser.fail("a term is one product, so list the parts of a sum one by one")
@@ -44,6 +51,21 @@ def parse_term(
     return term
 
 
+def parse_offered(text: str, run: xr.Dataset) -> Term | Group:
+    """A term that a user offers. A sum, or a derivative of one, is a group."""
+    parser = Parser(text, names(run), dims(run), "term", names(run, "scalar"), Geometry.of(run))
+    terms = parser.whole()
+    if list(terms.values()) == [1]:
+        return next(iter(terms))
+    if not terms:
+        parser.fail("it is zero")
+    if len(terms) == 1 and not parser.differentiates:
+        parser.fail("a term has no coefficient of its own")
+    if any(weight.imag for weight in terms.values()):
+        parser.fail("the parts of a sum need real weights")
+    return Group.of(" ".join(text.split()), terms)
+
+
 def _any_of(names: Sequence[str]) -> str:
     return "|".join(re.escape(name) for name in sorted(names, key=len, reverse=True))
 
@@ -51,7 +73,15 @@ def _any_of(names: Sequence[str]) -> str:
 class Parser:
     """In an `equation`, a name that is nothing else is a parameter. In a `term` it is refused."""
 
-    def __init__(self, text: str, fields: Sequence[str], dims: Sequence[str], kind: str) -> None:
+    def __init__(
+        self,
+        text: str,
+        fields: Sequence[str],
+        dims: Sequence[str],
+        kind: str,
+        scalars: Sequence[str] = (),
+        geometry: Geometry | None = None,
+    ) -> None:
         if not isinstance(text, str):
             raise InputError(f"Give each {kind} as text, not as {type(text).__name__}.")
         self.text = self.rest = text
@@ -60,7 +90,11 @@ class Parser:
         if len(fields) == 1 and "u" not in dims:
             self.fields["u"] = fields[0]
         self.dims = {"t": dims[0]} | {dim: dim for dim in dims}
+        self.scalars, self.geometry = scalars, geometry or Geometry(tuple(dims[1:]))
         self.parameters: list[str] = []
+        self.differentiates = False
+        # Inside `div`: the axis whose component `grad` gives, or "" for none.
+        self.component: str | None = None
 
     def fail(self, cause: str) -> NoReturn:
         fields, axes = (list(dict.fromkeys(each.values())) for each in (self.fields, self.dims))
@@ -135,10 +169,16 @@ class Parser:
         along = rf"((?:_?(?:{dim}))+)"
         if call := self.take(rf"({_any_of(list(FUNCTIONS))})\s*\("):
             return algebra.apply_function(call[1], self._closed())
-        if call := self.take(rf"(?:d_{along}|laplacian)\s*\("):
-            space = list(dict.fromkeys(self.dims.values()))[1:]
-            sums = [self._axes(call[1])] if call[1] else [(axis, axis) for axis in space]
-            return self._differentiated(self._closed(), sums)
+        if call := self.take(rf"d_{along}\s*\("):
+            terms = self._closed()
+            for axis in self._axes(call[1]):
+                constants = (*self.geometry.space, *self._constants())
+                terms = self._checked(derivative_along(terms, axis, constants))
+            return terms
+        if call := self.take(r"(laplacian|div|grad)\s*\("):
+            return self._checked(self._vector_operator(call[1]))
+        if self.scalars and (scalar := self.take(rf"({_any_of(self.scalars)})(?!\w)")):
+            return {Term.of(Variable(scalar[1])): 1}
         if field := self.take(rf"({_any_of(list(self.fields))})(?:_{along})?(?!\w)"):
             return {Term.of(Variable(self.fields[field[1]], self._axes(field[2] or ""))): 1}
         if coordinate := self.take(rf"({dim})(?!\w)"):
@@ -166,26 +206,35 @@ class Parser:
             self.fail(f"derivatives go up to order {MAX_ORDER}")
         return axes
 
-    def _differentiated(self, terms: Sum, sums: Sequence[tuple[str, ...]]) -> Sum:
-        constants, total = (*self.dims.values(), *self.parameters), Sum()
-        for axes in sums:
-            own = terms
-            for axis in axes:
-                own = self._bounded(
-                    algebra.add(
-                        (result, first * second)
-                        for term, first in own.items()
-                        for result, second in total_derivative(term, (axis,), constants).items()
-                    )
-                )
-            total = algebra.add([*total.items(), *own.items()])
-        if any(len(variable.derivative) > MAX_ORDER for variable in variables_of(total)):
+    def _constants(self) -> tuple[str, ...]:
+        return (self.dims["t"], *self.scalars, *self.parameters)
+
+    def _vector_operator(self, name: str) -> Sum:
+        if name == "laplacian":
+            return self.geometry.laplacian(self._closed(), self._constants())
+        if (self.component is None) != (name == "div"):
+            self.fail("grad stands only inside one div, as in div(u*grad(u))")
+        if name == "grad":
+            axis, inner = self.component, self._closed()
+            return self.geometry.gradient(inner, axis, self._constants()) if axis else {}
+        start, components = self.rest, []
+        for component in ("", *self.geometry.space):
+            self.rest, self.component = start, component
+            components.append(self._closed())
+        self.component = None
+        if components[0]:
+            self.fail("each part inside div needs a grad, as in div(u*grad(u))")
+        return self.geometry.divergence(components[1:], self._constants())
+
+    def _checked(self, derivative: Sum) -> Sum:
+        self.differentiates = True
+        if any(len(variable.derivative) > MAX_ORDER for variable in variables_of(derivative)):
             self.fail(f"derivatives go up to order {MAX_ORDER}")
-        return total
+        return self._bounded(derivative)
 
     def _parameter(self, name: str, called: bool) -> Sum:
         if called:
-            known = ", ".join([*FUNCTIONS, "d_x", "laplacian"])
+            known = ", ".join([*FUNCTIONS, "d_x", "laplacian", "div", "grad"])
             self.fail(f"{name} is no known function ({known}); a product needs a *")
         stem, _, suffix = name.partition("_")
         alike = get_close_matches(stem.lower(), [f.lower() for f in self.fields], 1, 0.75)

@@ -1,13 +1,15 @@
 """Equations and the result of a discovery, with their JSON form."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from typing import Any, Literal, TypeVar, get_args
 
 import numpy as np
 
 from pdesift.core.errors import InputError
 from pdesift.core.parsing import parse_term
-from pdesift.core.terms import Term, Variable
+from pdesift.core.terms import Group, Term, Variable
 
 # Format 1 had only the statuses `found` and `no_equation`, and no `minor_terms` or `parameters`.
 FORMAT_VERSION = 2
@@ -46,6 +48,31 @@ class ByTerm(dict[Term, Value]):
 
 
 @dataclass
+class Grouped:
+    """Terms that were fitted as one. Their shares of it are in the equation's `coefficients`."""
+
+    group: Group
+    coefficient: Coefficient
+    stderr: Coefficient | None = None
+    units: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "term": self.group.text,
+            "coefficient": _encode(self.coefficient),
+            "stderr": _encode(self.stderr),
+            **({"units": self.units} if self.units else {}),
+            "parts": {str(term): weight for term, weight in self.group.parts},
+        }
+
+    @staticmethod
+    def from_dict(record: dict[str, Any], parse: Callable[[str], Term]) -> "Grouped":
+        group = Group.of(record["term"], {parse(t): w for t, w in record["parts"].items()})
+        stderr = None if record["stderr"] is None else _decode(record["stderr"])
+        return Grouped(group, _decode(record["coefficient"]), stderr, record.get("units"))
+
+
+@dataclass
 class Equation:
     """`lhs` = the sum of coefficient times term, with terms multiplied out."""
 
@@ -53,8 +80,9 @@ class Equation:
     coefficients: ByTerm[Coefficient] = field(default_factory=ByTerm)
     stderr: ByTerm[Coefficient] = field(default_factory=ByTerm)
     units: ByTerm[str] = field(default_factory=ByTerm)
-    varies_along: str | None = None
-    coordinate: np.ndarray | None = None
+    # An axis or a field, with its points. Or two axes, with their points by name.
+    varies_along: str | tuple[str, ...] | None = None
+    coordinate: np.ndarray | dict[str, np.ndarray] | None = None
     status: Status = "found"
     # The share of the left-hand side's variance that the terms account for.
     explained: float | None = None
@@ -64,6 +92,29 @@ class Equation:
     residual_by_size: dict[int, float] = field(default_factory=dict)
     # Those of `coefficients` that are so small that a flaw of the data could have made them.
     minor: frozenset[Term] = frozenset()
+    groups: list[Grouped] = field(default_factory=list)
+
+    @property
+    def grid(self) -> dict[str, np.ndarray]:
+        """The points at which the coefficients are given, in the order of their axes."""
+        if isinstance(self.coordinate, np.ndarray):
+            return {str(self.varies_along): self.coordinate}
+        return dict(self.coordinate or {})
+
+    @property
+    def ungrouped(self) -> ByTerm[Coefficient]:
+        """The coefficients less the groups' shares. With `groups`, this is the shorter form."""
+        rest = dict(self.coefficients)
+        for entry in self.groups:
+            for term, weight in entry.group.parts:
+                rest[term] = rest.get(term, 0) - weight * entry.coefficient
+        grouped = {term for entry in self.groups for term, _ in entry.group.parts}
+        return ByTerm(
+            (term, value)
+            for term, value in rest.items()
+            if term not in grouped
+            or np.any(np.abs(value) > 1e-9 * np.abs(self.coefficients.get(term, 0)))
+        )
 
     @property
     def fits(self) -> bool:
@@ -80,12 +131,14 @@ class Equation:
             | ({"units": self.units[t]} if t in self.units else {})
             for t, c in self.coefficients.items()
         }
-        varying = {"varies_along": self.varies_along, "coordinate": _encode(self.coordinate)}
+        grid = {name: _encode(points) for name, points in self.grid.items()}
+        along, points = next(iter(grid.items())) if len(grid) == 1 else (list(grid), grid)
         return {
             "lhs": str(self.lhs),
             "terms": [entry for term, entry in entries.items() if term not in self.minor],
             "minor_terms": [entry for term, entry in entries.items() if term in self.minor],
-            **(varying if self.varies_along else {}),
+            **({"groups": [entry.to_dict() for entry in self.groups]} if self.groups else {}),
+            **({"varies_along": along, "coordinate": points} if grid else {}),
             "status": self.status,
             "fits": self.fits,
             "explained": _encode(self.explained),
@@ -94,25 +147,29 @@ class Equation:
         }
 
     @staticmethod
-    def from_dict(record: dict[str, Any], fields: list[str], dims: list[str]) -> "Equation":
+    def from_dict(record: dict[str, Any], parse: Callable[[str], Term]) -> "Equation":
         terms, minor = (
-            {parse_term(entry["term"], fields, dims): entry for entry in record.get(key, [])}
+            {parse(entry["term"]): entry for entry in record.get(key, [])}
             for key in ("terms", "minor_terms")
         )
         terms |= minor
-        (lhs,) = parse_term(record["lhs"], fields, dims).variables
+        (lhs,) = parse(record["lhs"]).variables
+        along, points = record.get("varies_along"), record.get("coordinate")
+        if isinstance(along, list):
+            along, points = tuple(along), {name: np.array(points[name]) for name in along}  # type: ignore[index]
         return Equation(
             lhs,
             ByTerm({term: _decode(entry["coefficient"]) for term, entry in terms.items()}),
             ByTerm({t: _decode(e["stderr"]) for t, e in terms.items() if e["stderr"] is not None}),
             ByTerm({term: entry["units"] for term, entry in terms.items() if "units" in entry}),
-            record.get("varies_along"),
-            _decode(record["coordinate"]) if "coordinate" in record else None,
+            along,
+            _decode(points) if isinstance(points, list) else points,
             record.get("status", "found" if record["fits"] else "no_equation"),
             record["explained"],
-            [Equation.from_dict(other, fields, dims) for other in record["alternatives"]],
+            [Equation.from_dict(other, parse) for other in record["alternatives"]],
             {int(size): value for size, value in record["residual_by_size"].items()},
             frozenset(minor),
+            [Grouped.from_dict(entry, parse) for entry in record.get("groups", [])],
         )
 
 
@@ -150,6 +207,8 @@ class Result:
     # From sift: "weak_form" or "joint_fit".
     estimator: str | None = None
     parameters: dict[str, Parameter] = field(default_factory=dict)
+    # The names of the numbers that differ between the runs, which terms may hold too.
+    scalars: list[str] = field(default_factory=list)
 
     @property
     def status(self) -> Status:
@@ -176,6 +235,7 @@ class Result:
             "repaired_share": self.repaired_share,
             "fields": self.fields,
             "dims": self.dims,
+            **({"scalars": self.scalars} if self.scalars else {}),
             "diagnostics": self.diagnostics,
             "format_version": FORMAT_VERSION,
         }
@@ -183,10 +243,11 @@ class Result:
     @staticmethod
     def from_dict(record: dict[str, Any]) -> "Result":
         fields, dims = record["fields"], record["dims"]
-        equations = [Equation.from_dict(entry, fields, dims) for entry in record["equations"]]
+        parse = partial(parse_term, fields=fields, dims=dims, scalars=record.get("scalars", ()))
+        equations = [Equation.from_dict(entry, parse) for entry in record["equations"]]
         plain = ("method", "notes", "noise_level", "repaired_share", "diagnostics")
         result = Result(equations, fields, dims, **{key: record[key] for key in plain})
-        result.estimator = record.get("estimator")
+        result.estimator, result.scalars = record.get("estimator"), record.get("scalars", [])
         result.parameters = {n: Parameter(**p) for n, p in record.get("parameters", {}).items()}
         return result
 

@@ -14,7 +14,11 @@ A variable's `role` attribute is one of
 - `input`: a given quantity that never has one, such as a potential;
 - `rate`: a measured time derivative, named as the term that it measures (`u_t`);
 - `error`: the standard deviations that the user states for a field, such as `u_error` for `u`;
+- `scalar`: one number that differs between the runs, such as a viscosity. It has no dimensions;
 - `diagnostic`: a by-product of a stage, with any dimensions, such as the mask `u_repaired`.
+
+Space is flat, unless a coordinate has the attribute `geometry`: `cylindrical` or `spherical` for a
+radius, and `latitude` or `longitude` for degrees on a sphere, whose `radius` the latitude states.
 """
 
 import numpy as np
@@ -28,9 +32,13 @@ EVEN_TOLERANCE = 1e-6
 
 
 def names(run: xr.Dataset, *roles: str) -> list[str]:
-    """The variables with any of these roles; by default, all that can be a factor of a term."""
+    """The variables with any of these roles; by default, the fields and the inputs."""
     wanted = roles or ("field", "input")
     return [str(n) for n, v in run.data_vars.items() if v.attrs.get("role", "field") in wanted]
+
+
+def scalars(run: xr.Dataset) -> dict[str, float]:
+    return {name: float(run.variables[name].values) for name in names(run, "scalar")}
 
 
 def is_scattered(run: xr.Dataset) -> bool:

@@ -2,26 +2,29 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.core.parsing import parse_term
 from pdesift.core.runs import dims, names
-from pdesift.core.terms import Term, Variable
+from pdesift.core.terms import Group, Term, Variable
 
 MAX_DEGREE = 8
 MAX_ORDER = 8
+# The papers' methods take single terms only.
+Offered = TypeVar("Offered", bound=Term | Group)
 
 
 @dataclass(frozen=True)
-class Candidates:
+class Candidates(Generic[Offered]):
     """One equation to find: its left-hand side, the terms on offer and those that it must have."""
 
     lhs: Variable
-    terms: tuple[Term, ...]
-    forced: tuple[Term, ...] = ()
-    excluded: tuple[Term, ...] = ()
+    terms: tuple[Offered, ...]
+    forced: tuple[Offered, ...] = ()
+    excluded: tuple[Offered, ...] = ()
     # Whether the user listed the terms, in place of the default ones.
     listed: bool = False
 
@@ -66,25 +69,35 @@ class Search:
             f"{field}_tt, not {self.lhs!r}."
         )
 
-    def varying_dim(self, run: xr.Dataset) -> str | None:
-        """The dimension along which coefficients vary; `t` always means time."""
-        if self.vary is None or self.vary in dims(run):
-            return self.vary
-        if self.vary == "t":
-            return dims(run)[0]
-        raise InputError(
-            f"Coefficients cannot vary along {self.vary!r}: choose one of {', '.join(dims(run))}."
-        )
+    def varying(self, run: xr.Dataset) -> tuple[str, ...]:
+        """What the coefficients vary with: up to two axes, or a field. `t` always means time."""
+        if self.vary is None:
+            return ()
+        fields, axes = names(run), dims(run)
+        known = {"t": axes[0]} | ({"u": fields[0]} if len(fields) == 1 else {})
+        known |= {name: name for name in (*fields, *axes)}
+        asked = [self.vary] if self.vary in known else str(self.vary).split(",")
+        chosen = tuple(known.get(name.strip(), "") for name in asked)
+        two_axes = len(chosen) == len({*chosen} & {*axes}) == 2
+        if not (two_axes or (len(chosen) == 1 and chosen[0])):
+            raise InputError(
+                f"Coefficients cannot vary along {self.vary!r}: choose one or two of "
+                f"{', '.join(axes)}, or one of the fields {', '.join(fields)}."
+            )
+        return chosen
 
     def candidates(
-        self, run: xr.Dataset, default_terms: Callable[[Variable], Sequence[Term]]
-    ) -> list[Candidates]:
+        self,
+        run: xr.Dataset,
+        default_terms: Callable[[Variable], Sequence[Offered]],
+        parse: Callable[[str, xr.Dataset], Offered],
+    ) -> list[Candidates[Offered]]:
         """One entry per equation. `default_terms(lhs)` is used unless `terms` lists some for it."""
         sides = self.left_hand_sides(run)
         plans = []
         for lhs in sides:
             listed, extra, forced, excluded = (
-                _terms_for(lhs, entries or (), run, sides)
+                [parse(text, run) for text in _texts_for(lhs, entries or (), run, sides)]
                 for entries in (self.terms, self.extra, self.include, self.exclude)
             )
             if clash := set(forced) & set(excluded):
@@ -100,10 +113,10 @@ class Search:
         return plans
 
 
-def _terms_for(
+def _texts_for(
     lhs: Variable, entries: Sequence[str], run: xr.Dataset, sides: list[Variable]
-) -> list[Term]:
-    terms = []
+) -> list[str]:
+    texts = []
     for entry in entries:
         # A colon may also be part of a field's name.
         scoped = ":" in entry and not any(":" in name for name in names(run))
@@ -113,5 +126,5 @@ def _terms_for(
             known = ", ".join(map(str, sides))
             raise InputError(f"{entry!r} names no equation that is sought: use one of {known}.")
         if target == Term.of(lhs):
-            terms.append(parse_term(text, names(run), dims(run)))
-    return terms
+            texts.append(text)
+    return texts

@@ -149,6 +149,21 @@ class Term:
 Sum = dict[Term, complex]
 
 
+@dataclass(frozen=True)
+class Group:
+    """A sum that counts as one term, with one coefficient: `laplacian(u)` or `u*(1 - u)`."""
+
+    text: str
+    parts: tuple[tuple[Term, float], ...]
+
+    @staticmethod
+    def of(text: str, terms: Sum) -> "Group":
+        return Group(text, tuple((term, weight.real) for term, weight in terms.items()))
+
+    def __str__(self) -> str:
+        return self.text
+
+
 def variables_of(terms: Iterable[Term]) -> frozenset[Variable]:
     return frozenset().union(*(term.variables for term in terms))
 

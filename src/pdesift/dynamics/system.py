@@ -117,12 +117,12 @@ def known_ranges(equations: Sequence[Equation]) -> dict[str, tuple[float, float]
     """Return, by the axis that they vary along, the range in which all coefficients are known."""
     ranges: dict[str, tuple[float, float]] = {}
     for equation in equations:
-        if equation.varies_along and equation.coordinate is not None:
-            rows = np.broadcast_arrays(equation.coordinate, *equation.coefficients.values())
-            known = equation.coordinate[np.isfinite(rows).all(axis=0)]
-            low, high = ranges.get(equation.varies_along, (-np.inf, np.inf))
+        for along, points in equation.grid.items():
+            rows = np.broadcast_arrays(points, *equation.coefficients.values())
+            known = points[np.isfinite(rows).all(axis=0)]
+            low, high = ranges.get(along, (-np.inf, np.inf))
             own = known.min(initial=np.inf), known.max(initial=-np.inf)
-            ranges[equation.varies_along] = max(low, own[0]), min(high, own[1])
+            ranges[along] = max(low, own[0]), min(high, own[1])
     return ranges
 
 

@@ -142,10 +142,10 @@ def table_equations(
             raise InputError(f"The coefficients of {text} must all vary along one axis.")
         equation = Equation(lhs, varies_along=next(iter(axes), None))
         if equation.varies_along:
-            equation.coordinate = coordinates[equation.varies_along]
+            equation.coordinate = coordinates[str(equation.varies_along)]
         for term, c in terms.items():
             value: Any = c
-            if (points := equation.coordinate) is not None:
+            if (points := equation.grid.get(str(equation.varies_along))) is not None:
                 value = c.values(points) if isinstance(c, Varying) else np.full(len(points), c)
             # A coefficient that was overridden with zero takes its term out of the truth.
             if np.any(value):

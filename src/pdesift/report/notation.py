@@ -100,7 +100,7 @@ class Notation:
     def right_side(self, equation: Equation, shown: Container[Term]) -> str:
         """Varying coefficients appear as c_1(x), c_2(x), ... by their place among all terms."""
         return self._joined(
-            self._scaled(self.coefficient(value, index, equation.varies_along), term)
+            self._scaled(self.coefficient(value, index, ", ".join(equation.grid)), term)
             for index, (term, value) in enumerate(equation.coefficients.items(), 1)
             if term in shown
         )

@@ -40,7 +40,7 @@ def rows(equation: Equation) -> list[Row]:
     """A varying coefficient shows its range and mean, and the median of its standard error."""
     table = []
     for index, (term, value) in enumerate(equation.coefficients.items(), 1):
-        text = TEXT.coefficient(value, index, equation.varies_along)
+        text = TEXT.coefficient(value, index, ", ".join(equation.grid))
         if np.ndim(value):
             text += f": {_range(np.asarray(value))}"
         errors = np.abs(np.atleast_1d(equation.stderr.get(term, np.nan)))

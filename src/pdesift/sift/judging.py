@@ -41,8 +41,8 @@ def judge(result: Result, runs: Sequence[xr.Dataset], search: Search) -> None:
 def _has_same_values(equation: Equation, own: Equation) -> bool:
     for term, expected in own.major.items():
         value = equation.coefficients[term]
-        if own.coordinate is not None and equation.coordinate is not None:
-            value = np.interp(own.coordinate, equation.coordinate, np.asarray(value))
+        for along, points in equation.grid.items():
+            value = np.interp(own.grid[along], points, np.asarray(value))
         error, size, doubt = map(
             np.linalg.norm, (value - expected, expected, own.stderr.get(term, 0))
         )

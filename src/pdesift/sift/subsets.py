@@ -1,6 +1,7 @@
 """`sift`'s solver: search sets of terms, weigh each by the noise, and judge the best."""
 
 from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,15 +11,16 @@ from pdesift.sift.candidates import Plan
 from pdesift.sift.joint import JointLibrary
 from pdesift.sift.selection.prices import price
 from pdesift.sift.thresholds import PLAIN
+from pdesift.sift.varying.fitting import fit_varying
 from pdesift.sift.verdict.remarks import remarks
 from pdesift.sift.verdict.rivals import rivals
 from pdesift.sift.verdict.status import Findings
 from pdesift.sift.verdict.weak_form import explains, findings, within_noise
+from pdesift.sift.weak_fit.answer import Answer
 from pdesift.sift.weak_fit.design import Design
 from pdesift.sift.weak_fit.fitting import Fit, fit
 from pdesift.sift.weak_fit.learnt_noise import fit_in_learnt_noise
 from pdesift.sift.weak_fit.pruning import prune, with_weak_terms
-from pdesift.sift.weak_fit.varying import fit_varying
 from pdesift.sift.weak_form.weak_library import WeakLibrary
 
 
@@ -32,37 +34,38 @@ def solve(library: WeakLibrary | JointLibrary) -> Result:
     if not isinstance(library, WeakLibrary):
         raise InputError("The solver `subsets` needs the library form `auto`, `weak` or `joint`.")
     result = Result([], **deepcopy(library.about), estimator="weak_form")
-    fits = [_fit(library, plan) for plan in library.plans]
-    verdicts = []
-    for index, found in enumerate(fits):
-        name = found.estimate.design.plan.lhs.name
-        retry = not library.varies_along and not within_noise(found)
-        if retry and (learnt := fit_in_learnt_noise(found.estimate)):
-            fits[index] = learnt.fit
-            result.noise_level[name] = max(result.noise_level[name], learnt.noise_level)
-            result.notes += learnt.notes
-        fits[index] = with_weak_terms(fits[index])
-        equation, verdict = _judged(fits[index])
+    answers, verdicts = [], []
+    for plan in library.plans:
+        answer = fit_varying(library, plan) if library.varying else _constant(library, plan, result)
+        equation, verdict = _judged(answer)
         result.equations.append(equation)
+        answers.append(answer)
         verdicts.append(verdict)
-        result.notes += [*verdict.remarks(equation.lhs), *remarks(fits[index], equation, verdict)]
+        result.notes += [*verdict.remarks(plan.lhs), *remarks(answer.estimate, equation, verdict)]
     result.diagnostics = {
-        "converged": all(found.converged for found in fits),
-        "iterations": max(found.rounds for found in fits),
+        "converged": all(answer.converged for answer in answers),
+        "iterations": max(answer.rounds for answer in answers),
         "rows": len(library.columns),
         "candidates": [len(plan.fluxes) for plan in library.plans],
-        "misfit_over_noise": [found.estimate.misfit**0.5 for found in fits],
+        "misfit_over_noise": [answer.estimate.misfit**0.5 for answer in answers],
         "holds_everywhere": [bool(verdict.holds_everywhere) for verdict in verdicts],
         "within_noise": [e.status in ("found", "ambiguous") for e in result.equations],
     }
     return result
 
 
-def _fit(library: WeakLibrary, plan: Plan) -> Fit:
-    if library.varies_along:
-        return prune(fit_varying(library, plan))
-    found = prune(fit(Design(library, plan)))
-    return _of_plain_terms(found) or found
+def _constant(library: WeakLibrary, plan: Plan, result: Result) -> Answer:
+    """What it learns of the noise goes into `result`."""
+    found, name = prune(fit(Design(library, plan))), plan.lhs.name
+    found = _of_plain_terms(found) or found
+    if not within_noise(found.answer) and (learnt := fit_in_learnt_noise(found.estimate)):
+        found = learnt.fit
+        result.noise_level[name] = max(result.noise_level[name], learnt.noise_level)
+        result.notes += learnt.notes
+    found = with_weak_terms(found)
+    return replace(
+        found.answer, rivals=rivals(found), residual_by_size=found.choice.residual_by_size()
+    )
 
 
 def _of_plain_terms(found: Fit) -> Fit | None:
@@ -73,21 +76,20 @@ def _of_plain_terms(found: Fit) -> Fit | None:
         return None
     again = prune(fit(Design(library, plan.only(plain))))
     plainer = again.estimate
-    holds = within_noise(again) and explains(plainer.design, plainer.misfit, plainer.unexplained)
+    holds = within_noise(again.answer) and explains(
+        plainer.design, plainer.misfit, plainer.unexplained
+    )
     return again if holds and plainer.unexplained < 2 * found.estimate.unexplained else None
 
 
-def _judged(found: Fit) -> tuple[Equation, Findings]:
-    estimate, fluxes = found.estimate, found.estimate.design.plan.fluxes
+def _judged(answer: Answer) -> tuple[Equation, Findings]:
+    estimate, fluxes = answer.estimate, answer.estimate.design.plan.fluxes
     equation = estimate.equation(errors=True)
-    major = {
-        t for term in estimate.terms if term not in found.minor for t in fluxes[term].expansion
-    }
+    major = {t for term in set(estimate.terms) - answer.minor for t in fluxes[term].expansion}
     equation.minor = frozenset(equation.coefficients.keys() - major)
-    equation.residual_by_size = found.choice.residual_by_size()
-    others = rivals(found)
-    verdict = findings(found, equation, has_rivals=bool(others))
+    equation.residual_by_size = answer.residual_by_size
+    verdict = findings(answer, equation)
     equation.status = verdict.status
     if equation.fits:
-        equation.alternatives = [other.equation(errors=False) for other in others]
+        equation.alternatives = [other.equation(errors=False) for other in answer.rivals]
     return equation, verdict

@@ -51,9 +51,13 @@ OVERSTATED = 0.25
 TERM_PRICE = 9.0
 # Terms up to this price are plain: linear ones, low powers, and u*u_x or u**2*u_x.
 PLAIN = 13.0
+# A coordinate or a run's scalar as a factor adds this to a term's price.
+PER_FACTOR = 1.0
 # The weak form's rows share some noise, so its search asks this much of a plain term, and so much
 # more for each further number that a varying coefficient has.
 SIGNIFICANT, PER_FUNCTION = 11.0, 3.0
+# In terms' worth: what it costs that a coefficient varies, and what each of its functions does.
+VARYING_COST, FUNCTION_COST = 0.6, 0.02
 # With its exact standard error, a plain term must stand this many from zero.
 LEAST_Z = 3.5
 # Terms that the search's strict standard left out must leave only one part in so many of the misfit

@@ -25,12 +25,18 @@ from pdesift.sift.weak_form.patch import Patch
 from pdesift.sift.weak_form.patching import make_patches
 from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
 
+# A varying coefficient is not reported on this share of each end of an axis, nor for this share of
+# a field's values. With a field or two axes, it is reported on so many points of each.
+END_SHARE, RARE_SHARE, MOST_POINTS = 0.075, 0.01, 101
+
 
 def build(runs: Sequence[xr.Dataset], search: Search) -> WeakLibrary:
-    return library_for(runs, plan_equations(runs[0], search), search.varying_dim(runs[0]))
+    return library_for(runs, plan_equations(runs[0], search), search.varying(runs[0]))
 
 
-def library_for(runs: Sequence[xr.Dataset], plans: list[Plan], varying: str | None) -> WeakLibrary:
+def library_for(
+    runs: Sequence[xr.Dataset], plans: list[Plan], varying: Sequence[str] = ()
+) -> WeakLibrary:
     if any(map(needs_joint_fit, runs)):
         raise InputError(
             f"The weak form needs a full grid with {SHORTEST_AXIS} points on every axis, and one "
@@ -63,9 +69,7 @@ def library_for(runs: Sequence[xr.Dataset], plans: list[Plan], varying: str | No
         )
         for name in patches[0].fields
     }
-    coordinate = (
-        np.unique(np.concatenate([run[varying] for run in runs])) if varying else np.empty(0)
-    )
+    grid = {name: _reported_points(runs, name, len(varying)) for name in varying}
     about = _about(runs, variances)
     colour, loudest = np.median([p.colour for p in patches]), max(about["noise_level"].values())
     if colour > COLOURED and loudest > SYSTEMATIC:
@@ -74,10 +78,29 @@ def library_for(runs: Sequence[xr.Dataset], plans: list[Plan], varying: str | No
             "Offsets and gains of sensors, flicker, filters and coarse sampling do that."
         )
     known = bool(colour <= COLOURED or loudest <= UNRESOLVED)
-    return WeakLibrary(plans, patches, matrix, varying, coordinate, about, len(runs) > 1, known)
+    return WeakLibrary(plans, patches, matrix, grid, about, len(runs) > 1, known)
 
 
 from_dataset = WeakLibrary.from_dataset
+
+
+def _reported_points(runs: Sequence[xr.Dataset], name: str, count: int) -> np.ndarray:
+    """Near its ends a varying coefficient is not determined, as the test functions vanish there."""
+    values = np.concatenate([sample(run.variables[name].values, 100_000) for run in runs])
+    if name not in dims(runs[0]):
+        if np.iscomplexobj(values):
+            raise InputError(f"Coefficients cannot vary with the complex {name}: name an axis.")
+        low, high = np.nanquantile(values, [RARE_SHARE, 1 - RARE_SHARE])
+        return np.linspace(low, high, MOST_POINTS)
+    points = np.unique(values)
+    margin = END_SHARE * np.ptp(points)
+    first = np.searchsorted(points, points[0] + margin, side="right") - 1
+    points = points[first : np.searchsorted(points, points[-1] - margin) + 1]
+    return (
+        points
+        if count == 1 or len(points) <= MOST_POINTS
+        else np.linspace(points[0], points[-1], MOST_POINTS)
+    )
 
 
 def _with_noise_profile(patch: Patch, run: xr.Dataset) -> Patch:
@@ -120,6 +143,7 @@ def _about(runs: Sequence[xr.Dataset], variances: dict[str, float]) -> dict:
     return {
         "fields": names(runs[0]),
         "dims": list(dims(runs[0])),
+        "scalars": names(runs[0], "scalar"),
         "notes": notes_on(runs),
         "noise_level": levels,
         "repaired_share": shares,

@@ -40,7 +40,7 @@ def coefficients(model: Model, results: Mapping[str, Result], scenario: str) -> 
     legend = [Line2D([], [], label=r"truth $\hat\xi$", **TRUTH)]
     for index, (method, result) in enumerate(results.items()):
         (found,), verdict = result.equations, score(result, model)
-        points = truth.coordinate if found.coordinate is None else found.coordinate
+        points = (truth.grid | found.grid)[along]
         assert points is not None
         look = _look(method, verdict.right_terms, index, len(points))
         (exact,) = model.truth({along: points})

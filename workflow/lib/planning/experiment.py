@@ -104,7 +104,10 @@ class Experiment:
         """What a user would have to say of this model's data, and all that sift is told of it."""
         equation = load_model(model, **self.simulation(model)).truth()[0]
         second_order = len(equation.lhs.derivative) == 2
-        return {"vary": equation.varies_along, "lhs": str(equation.lhs) if second_order else None}
+        return {
+            "vary": ",".join(equation.grid) or None,
+            "lhs": str(equation.lhs) if second_order else None,
+        }
 
     def _analysis(self, model: str, scenario: str, method: str) -> Analysis:
         of_model = self.config["settings"].get(model, {})

@@ -23,7 +23,7 @@ class DesignMatrix:
     space (`transposed`), so that all cells of a line share their coefficients.
     """
 
-    def __init__(self, library: PointwiseLibrary, plan: Candidates) -> None:
+    def __init__(self, library: PointwiseLibrary, plan: Candidates[Term]) -> None:
         self.plan = plan
         self.transposed = library.vary not in (None, library.dims[0])
         self.factors = [
@@ -146,7 +146,7 @@ def _factorise(terms: Sequence[Term]) -> list[tuple[int | None, Term]]:
     return factorised
 
 
-def _usable(factors: dict[Variable, np.ndarray], plan: Candidates) -> np.ndarray:
+def _usable(factors: dict[Variable, np.ndarray], plan: Candidates[Term]) -> np.ndarray:
     """The cells where the left-hand side and every term have a value."""
     measured = np.isfinite(factors[plan.lhs])
     for variable in frozenset().union(*(term.variables for term in plan.terms)):

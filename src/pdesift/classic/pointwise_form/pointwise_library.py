@@ -26,7 +26,7 @@ class Sample:
 @dataclass
 class PointwiseLibrary:
     samples: list[Sample]
-    plans: list[Candidates]
+    plans: list[Candidates[Term]]
     fields: list[str]
     dims: list[str]
     vary: str | None

@@ -12,7 +12,9 @@ from pdesift.sift.joint_fit.lack_of_fit import noise_variances
 def describe(solution: Solution, run: xr.Dataset) -> Result:
     """A result with the noise and the share of outliers, and as yet no equations."""
     problems = solution.problems
-    result = Result([], names(run), list(dims(run)), estimator="joint_fit")
+    result = Result(
+        [], names(run), list(dims(run)), estimator="joint_fit", scalars=names(run, "scalar")
+    )
     for index, name in enumerate(problems[0].samples.fields):
         values, squares, count = [], [], 0
         for fit, problem in zip(solution.fits, problems, strict=True):

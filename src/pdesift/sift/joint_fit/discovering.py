@@ -4,7 +4,7 @@ from itertools import compress
 
 import numpy as np
 
-from pdesift.core.result import ByTerm, Equation, Result
+from pdesift.core.result import ByTerm, Equation, Grouped, Result
 from pdesift.core.terms import Term, variables_of
 from pdesift.sift.joint import JointLibrary
 from pdesift.sift.joint_fit.contest import MISFIT_WEIGHT, Contender
@@ -89,11 +89,16 @@ def _equation(
     errors = np.sqrt(covariance.diagonal() * short.dispersion)
     forced = {term for position in plan.forced for term in plan.fluxes[position].expansion}
     minor = _are_minor(values, covariance, MINOR_IN_JOINT_FIT**2 * short.gain)
+    own_errors = np.sqrt(solution.covariance.diagonal() * short.dispersion).tolist()
+    fitted = zip(indices, solution.values.tolist(), own_errors, strict=True)
     return Equation(
         plan.lhs,
         ByTerm(zip(terms, values.tolist(), strict=True)),
         ByTerm(zip(terms, errors.tolist(), strict=True)),
         minor=frozenset(compress(terms, minor)) - forced,
+        groups=[
+            Grouped(g, c, e) for i, c, e in fitted if i in own and (g := search.fluxes[i].group)
+        ],
     )
 
 

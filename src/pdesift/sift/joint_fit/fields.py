@@ -29,6 +29,8 @@ class Fields:
             if variable.name in self.samples.fields:
                 own = self.coefficients[self.samples.fields.index(variable.name)]
                 self.known[variable] = self.mesh.at_nodes(own, self.orders(variable))
+            elif variable.name in self.samples.scalars:
+                self.known[variable] = self.samples.scalars[variable.name]
             else:
                 axis = self.samples.dims.index(variable.name)
                 self.known[variable] = along(self.mesh.axes[axis].nodes, axis, len(self.mesh.axes))

@@ -8,7 +8,7 @@ import numpy as np
 import xarray as xr
 
 from pdesift.core.errors import InputError
-from pdesift.core.runs import dims
+from pdesift.core.runs import dims, scalars
 
 # The most samples of a field, by the number of space dimensions. They bound the memory.
 MAX_SAMPLES = {1: 500_000, 2: 100_000}
@@ -32,6 +32,7 @@ class Samples:
     """One entry per measured value of any field."""
 
     dims: tuple[str, ...]
+    scalars: dict[str, float]
     fields: tuple[str, ...]
     points: np.ndarray  # (axis, sample)
     field: np.ndarray  # an index into `fields`
@@ -67,7 +68,12 @@ class Samples:
             telling = 1.0 if error is None else error.attrs.get("telling_share", 1.0)
             flags = (f"{name}_error" in run, error is not None, telling)
             parts.append((at, field, values, errors[places].clip(least), *flags, cells))
-        return Samples(dims(run), tuple(fields), *(np.hstack(p) for p in zip(*parts, strict=True)))
+        return Samples(
+            dims(run),
+            scalars(run),
+            tuple(fields),
+            *(np.hstack(p) for p in zip(*parts, strict=True)),
+        )
 
     def __len__(self) -> int:
         return len(self.values)

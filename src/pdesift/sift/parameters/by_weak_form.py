@@ -21,7 +21,8 @@ from pdesift.core.result import Result
 from pdesift.core.runs import names
 from pdesift.core.terms import Term
 from pdesift.numerics.qr import least_squares
-from pdesift.sift.candidates import Plan, as_flux
+from pdesift.sift.candidates import Plan
+from pdesift.sift.fluxes import as_flux
 from pdesift.sift.parameters.outcome import Outcome, covariance_from
 from pdesift.sift.parameters.starts import POINTS, natural_scales, regressed_start
 from pdesift.sift.thresholds import NOISE_ALLOWANCE, SYSTEMATIC_MODES
@@ -49,13 +50,15 @@ class Linearisation:
     def __init__(self, library: WeakLibrary, formulas: Formulas, values: np.ndarray) -> None:
         self.values, named = values, dict(zip(formulas.parameters, values.tolist(), strict=True))
         plans, self.tables = [], []
+        constants = (*library.about["dims"], *library.about["scalars"])
         for old, terms in zip(library.plans, formulas.sides.values(), strict=True):
             sums = [terms, *(derivative_by(terms, parameter) for parameter in formulas.parameters)]
             sums = [substitute(each, named) for each in sums]
             needed = list(dict.fromkeys(term for each in sums for term in each)) or [Term()]
-            plans.append(replace(old, fluxes=tuple(map(as_flux, needed))))
+            own = {term: as_flux(term, constants) for term in needed}
+            plans.append(replace(old, fluxes=tuple(own.values())))
             # Per term: its coefficient, and that coefficient's derivative by each parameter.
-            table = [[s.get(t, 0) / as_flux(t).expansion[t] for s in sums] for t in needed]
+            table = [[s.get(t, 0) / own[t].expansion[t] for s in sums] for t in needed]
             self.tables.append(np.array(table) + 0.0)
         if fluxes(plans) != fluxes(library.plans):
             columns = np.concatenate([patch.integrate(fluxes(plans)) for patch in library.patches])
@@ -93,9 +96,10 @@ class Linearisation:
 
 
 def estimate(runs: Sequence[xr.Dataset], formulas: Formulas) -> Outcome:
-    columns = tuple(as_flux(Term.of(variable)) for variable in sorted(formulas.variables, key=str))
+    own = sorted((v for v in formulas.variables if v.name in names(runs[0])), key=str)
+    columns = tuple(as_flux(Term.of(variable)) for variable in own)
     plans = [Plan(lhs, str(lhs) in names(runs[0], "rate"), columns, ()) for lhs in formulas.sides]
-    library = library_for(runs, plans, None)
+    library = library_for(runs, plans)
     patches = [patch.smoothed for patch in library.patches[:4]]
     at = {
         v: np.concatenate([patch.inside(v, POINTS) for patch in patches])

@@ -13,8 +13,8 @@ MAX_TERMS = 14
 class SubsetSearch:
     """The residual sums of squares of promising subsets, in `found`.
 
-    `triangle` holds `functions` columns per term and then the target. `score(rss, cost)` ranks
-    subsets, lowest first. A term that lowers the residual by less than `useless` is not added, so
+    `triangle` holds a column per term and then the target. `score(rss, cost)` ranks subsets,
+    lowest first. A term that lowers the residual by less than `useless` is not added, so
     that the beam holds different explanations and not one explanation with spare terms.
     """
 
@@ -27,23 +27,21 @@ class SubsetSearch:
         useless: float,
     ) -> None:
         self.costs, self.forced, self.score, self.useless = costs, forced, score, useless
-        columns, self.target = triangle[:, :-1], triangle[:, -1]
-        norms = np.linalg.norm(columns, axis=0)
-        self.blocks = (columns / np.where(norms > 0, norms, 1)).T.reshape(
-            len(costs), -1, len(triangle)
-        )
+        plain, self.target = triangle[:, :-1], triangle[:, -1]
+        norms = np.linalg.norm(plain, axis=0)
+        self.columns = (plain / np.where(norms > 0, norms, 1)).T
         self.found: dict[Subset, float] = {}
         self.scores: dict[Subset, float] = {}
 
     def grow(self, width: int, least_rss: float, beyond: int) -> None:
         """Add terms until more cannot pay, and `beyond` that for near ties. Then prune back."""
-        blocks, targets = self._without(self.forced)
+        columns, targets = self._without(self.forced)
         beam, spent = [self.forced], np.array([self.costs[list(self.forced)].sum()])
         rss = _energy(targets)
         if self.forced:
             self._record(beam, rss, spent)
         while len(beam[0]) < min(len(self.costs), len(self.forced) + MAX_TERMS):
-            gains = _gains(blocks, targets)
+            gains = _gains(columns, targets)
             for row, subset in enumerate(beam):
                 gains[row, list(subset)] = -1
             after = np.maximum(rss[:, None] - gains, 0)
@@ -53,7 +51,7 @@ class SubsetSearch:
             if not picks:
                 break
             parents, terms = np.array(list(picks.values())).T
-            blocks, targets = _project_out(blocks[parents], targets[parents], terms)
+            columns, targets = _project_out(columns[parents], targets[parents], terms)
             beam, spent, rss = list(picks), spent[parents] + self.costs[terms], _energy(targets)
             self._record(beam, rss, spent)
             if self.score(np.minimum(least_rss, rss.min()), spent.min() + 0.85 - beyond) > min(
@@ -69,7 +67,7 @@ class SubsetSearch:
         for term in sorted(
             {*start, *self.forced}, key=lambda t: (t not in self.forced, self.costs[t])
         ):
-            vector = self.blocks[term, 0]
+            vector = self.columns[term]
             for _ in range(2):
                 vector = vector - (basis.conj() @ vector) @ basis
             if (norm := np.linalg.norm(vector)) > 1e-7:
@@ -79,30 +77,30 @@ class SubsetSearch:
 
     def beyond(self, subset: Subset, count: int) -> dict[int, float]:
         """The residual by size as the most useful terms join a set, whether they pay or not."""
-        blocks, targets = self._without(subset)
+        columns, targets = self._without(subset)
         taken, rss = list(subset), {}
         for _ in range(min(count, len(self.costs) - len(subset))):
-            gains = _gains(blocks, targets)[0]
+            gains = _gains(columns, targets)[0]
             gains[taken] = -1
             taken.append(int(gains.argmax()))
-            blocks, targets = _project_out(blocks, targets, np.array(taken[-1:]))
+            columns, targets = _project_out(columns, targets, np.array(taken[-1:]))
             rss[len(taken)] = float(_energy(targets)[0])
         return rss
 
     def extended(self, subset: Subset) -> Subset | None:
         """The set with the one more term that scores best, if any is left."""
-        blocks, targets = self._without(subset)
-        gains = _gains(blocks, targets)[0]
+        columns, targets = self._without(subset)
+        gains = _gains(columns, targets)[0]
         ranks = self.score(np.maximum(_energy(targets) - gains, 0), self.costs)
         ranks[list(subset)] = np.inf
         return subset | {int(ranks.argmin())} if len(subset) < len(self.costs) else None
 
     def _without(self, subset: Subset) -> tuple[np.ndarray, np.ndarray]:
-        """A beam of one: the blocks and the target, less what these terms explain."""
-        blocks, targets = self.blocks[None], self.target[None]
+        """A beam of one: the columns and the target, less what these terms explain."""
+        columns, targets = self.columns[None], self.target[None]
         for term in subset:
-            blocks, targets = _project_out(blocks, targets, np.array([term]))
-        return blocks, targets
+            columns, targets = _project_out(columns, targets, np.array([term]))
+        return columns, targets
 
     def best(self) -> Subset:
         return min(self.scores, key=self.scores.__getitem__)
@@ -135,17 +133,16 @@ class SubsetSearch:
 
     def _prune(self, subset: Subset) -> None:
         """Drop the least useful term again and again."""
-        functions = self.blocks.shape[1]
         while len(subset) > max(len(self.forced), 1):
             terms = sorted(subset)
-            columns = self.blocks[terms].reshape(-1, len(self.target)).T
-            triangle = triangular(np.column_stack([columns, self.target]))
-            size = columns.shape[1]
+            own = self.columns[terms].T
+            triangle = triangular(np.column_stack([own, self.target]))
+            size = len(terms)
             if len(triangle) <= size:
                 return
             inverse = np.linalg.inv(triangle[:size, :size] + 1e-14 * np.eye(size))
             # The rows of the inverse span what each term adds to all the others.
-            own = inverse.conj().reshape(1, len(terms), functions, size)
+            own = inverse.conj()[None]
             own = own / np.linalg.norm(own, axis=-1, keepdims=True)
             rss = abs(triangle[size, size]) ** 2 + _gains(own, triangle[None, :size, size])[0]
             free = [index for index, term in enumerate(terms) if term not in self.forced]
@@ -160,24 +157,18 @@ def _energy(vectors: np.ndarray) -> np.ndarray:
     return np.vecdot(vectors, vectors).real
 
 
-def _gains(blocks: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """How much of each target each block, (beam, term, function, row), would explain."""
-    along = np.vecdot(blocks, targets[:, None, None, :])
-    if blocks.shape[2] == 1:
-        return (along * along.conj()).real[..., 0] / (_energy(blocks)[..., 0] + 1e-22)
-    gram = blocks.conj() @ blocks.swapaxes(2, 3)
-    ridge = 1e-14 * np.trace(gram, axis1=2, axis2=3).real[..., None, None] + 1e-22
-    solved = np.linalg.solve(gram + ridge * np.eye(blocks.shape[2]), along[..., None])[..., 0]
-    return np.vecdot(along, solved).real
+def _gains(columns: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """How much of each target each column, (beam, term, row), would explain."""
+    along = np.vecdot(columns, targets[:, None])
+    return (along * along.conj()).real / (_energy(columns) + 1e-22)
 
 
 def _project_out(
-    blocks: np.ndarray, targets: np.ndarray, terms: np.ndarray
+    columns: np.ndarray, targets: np.ndarray, terms: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Remove from each beam entry's blocks and target what its new term explains."""
-    basis = np.linalg.qr(blocks[np.arange(len(terms)), terms].swapaxes(1, 2))[0]
-    stacked = np.concatenate(
-        [blocks.reshape(len(terms), -1, blocks.shape[3]), targets[:, None]], axis=1
-    )
-    stacked -= (stacked @ basis.conj()) @ basis.swapaxes(1, 2)
-    return stacked[:, :-1].reshape(blocks.shape), stacked[:, -1]
+    """Remove from each beam entry's columns and target what its new term explains."""
+    new = columns[np.arange(len(terms)), terms]
+    new = new / np.sqrt(_energy(new) + 1e-300)[:, None]
+    stacked = np.concatenate([columns, targets[:, None]], axis=1)
+    stacked -= (stacked @ new.conj()[..., None]) * new[:, None]
+    return stacked[:, :-1], stacked[:, -1]

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdesift.sift.candidates import Flux, Plan
+from pdesift.sift.candidates import Plan
+from pdesift.sift.fluxes import Candidate
 from pdesift.sift.selection.beam import Subset, SubsetSearch
 from pdesift.sift.selection.prices import MAX_RIVALS, price
 from pdesift.sift.thresholds import NEAR_TIE, OVERSTATED, PER_FUNCTION, SIGNIFICANT
@@ -33,9 +34,26 @@ STRICT = Standard(0.8, 3e-3)
 LENIENT = Standard(0.27, 2e-5)
 
 
-def cost(flux: Flux) -> float:
+def cost(flux: Candidate) -> float:
     """About one for a plain term."""
     return price(flux) / 10.5
+
+
+class Score:
+    """In terms' worth, lowest best. It is linear in chi-square near the noise, whose variance is
+    `unit`, and logarithmic far above it. `total` is the left-hand side's sum of squares."""
+
+    def __init__(
+        self, weighted: Weighted, total: float, unit: float, standard: Standard, doubt: float = 1
+    ) -> None:
+        self.from_noise = unit * weighted.numbers * weighted.is_noise
+        self.worthwhile = standard.worthwhile
+        significant = unit * doubt * (SIGNIFICANT + PER_FUNCTION * (not weighted.is_real))
+        self.slack = significant / standard.worthwhile + standard.negligible**2 * total
+
+    def __call__(self, rss: np.ndarray, spent: np.ndarray) -> np.ndarray:
+        excess = (rss - self.from_noise) / self.slack
+        return (np.log1p(np.maximum(excess, 0)) + np.minimum(excess, 0)) / self.worthwhile + spent
 
 
 @dataclass
@@ -72,13 +90,8 @@ class Choice:
             rss[len(subset)] = min(self.search.found[subset], rss.get(len(subset), np.inf))
         return {size: (rss[size] / self.total) ** 0.5 for size in sorted(rss)}
 
-    def ranking(self) -> list[int]:
-        """All terms that the search met, the most promising first."""
-        subsets = (self.best, *self.leaders(), *self.search.by_score())
-        return list(dict.fromkeys(term for subset in subsets for term in sorted(subset)))
-
-    def rivals(self) -> Iterator[tuple[Subset, bool]]:
-        """Other short equations, best first, and whether each fits about as well as the best.
+    def rivals(self) -> Iterator[Subset]:
+        """Other short equations, best first, that may fit about as well as the best.
 
         The best one rewritten, or with a spare term, does not count as another equation.
         """
@@ -99,38 +112,28 @@ class Choice:
             level = scores[subset] < scores[self.best] + 0.25
             if expanded not in listed and (level or not any(other <= expanded for other in listed)):
                 listed.append(expanded)
-                yield subset, tied
+                yield subset
 
 
 def choose(weighted: Weighted, plan: Plan, standard: Standard, rough: bool = False) -> Choice:
     """Search the subsets. With `rough` weights, the fit of all terms stands in for the noise."""
     triangle = weighted.compress()
-    _, terms, functions = weighted.columns.shape
-    numbers_per_term = functions * (1 if weighted.is_real else 2)
+    terms = len(plan.fluxes)
     total = float(np.vdot(triangle[:, -1], triangle[:, -1]).real) + 1e-300
-    spare = weighted.numbers - terms * numbers_per_term
+    spare = weighted.numbers - terms * (1 if weighted.is_real else 2)
     least = abs(triangle[-1, -1]) ** 2 * weighted.numbers / spare if spare > 0 else 0.0
     unit = least / weighted.numbers if rough else min(max(least / weighted.numbers, 1.0), 1.5)
     if spare > weighted.numbers / 2 and least < OVERSTATED * weighted.numbers:
         unit = min(unit, least / weighted.numbers / OVERSTATED)
-    from_noise = unit * weighted.numbers
-    significant = unit * (SIGNIFICANT + PER_FUNCTION * (numbers_per_term - 1)) * (3 if rough else 1)
-    from_noise *= weighted.is_noise
-    slack = significant / standard.worthwhile + standard.negligible**2 * total
-
-    def score(rss: np.ndarray, spent: np.ndarray) -> np.ndarray:
-        """In terms' worth. Linear in chi-square near the noise, logarithmic far above it."""
-        excess = (rss - from_noise) / slack
-        return (
-            np.log1p(np.maximum(excess, 0)) + np.minimum(excess, 0)
-        ) / standard.worthwhile + spent
-
+    score = Score(weighted, total, unit, standard, 3 if rough else 1)
+    from_noise, slack = score.from_noise, score.slack
     costs, plainest = _costs(plan)
     search = SubsetSearch(triangle, costs, frozenset(plan.forced), score, 0.2 * slack)
-    width = WIDTH if functions == 1 and not rough else WIDTH // 3
-    search.grow(width, max(least, 0.8 * from_noise), beyond=0 if rough else 1)
+    search.grow(
+        WIDTH // 3 if rough else WIDTH, max(least, 0.8 * from_noise), beyond=0 if rough else 1
+    )
     # Terms that nearly cancel gain little until all are in, so growing a set can miss them.
-    if functions == 1 and search.found[search.best()] > 1.2 * max(least, from_noise) + 3 * slack:
+    if search.found[search.best()] > 1.2 * max(least, from_noise) + 3 * slack:
         for start in (plainest, range(terms)):
             search.shrink(start)
     return Choice(search, plan, _lowest_degree(search, plan), from_noise, least, total)

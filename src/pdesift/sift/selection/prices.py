@@ -1,15 +1,22 @@
 """What a term must gain, in chi-square, to be chosen. Both estimators rank equations by it."""
 
 from pdesift.core.terms import Variable
-from pdesift.sift.candidates import Flux
-from pdesift.sift.thresholds import TERM_PRICE
+from pdesift.sift.fluxes import Candidate, Combination, Flux
+from pdesift.sift.thresholds import PER_FACTOR, TERM_PRICE
 
 # The most equations that are listed beside the best one.
 MAX_RIVALS = 5
 
 
-def price(flux: Flux) -> float:
+def price(candidate: Candidate) -> float:
     """There are many more complicated terms than plain ones, so each is less likely."""
+    if isinstance(candidate, Combination):
+        # Its weights are given, so the coordinates in it are no guesses.
+        return max(_of_the_fields(flux) for flux, _ in candidate.parts) - 0.1
+    return _of_the_fields(candidate) + PER_FACTOR * len(candidate.constants) + candidate.surcharge
+
+
+def _of_the_fields(flux: Flux) -> float:
     nonlinearity = max(flux.degree - 1, 0)
     inner = (len(f.derivative) * p for f, p in flux.inner.powers if isinstance(f, Variable))
     order = len(flux.outer) + abs(sum(inner))

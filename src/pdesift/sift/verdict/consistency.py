@@ -16,19 +16,22 @@ from pdesift.sift.weak_form.patch import Patch
 def is_consistent(estimate: Estimate) -> bool:
     design, weighted = estimate.design, estimate.weighted
     library, scale = design.library, np.sqrt(2 / weighted.variance)
-    plain = design.columns[:, estimate.terms, 0]
+    plain = np.einsum(
+        "rtf,tf->rt", design.columns[:, estimate.terms], estimate.model[estimate.terms]
+    )
     parts = zip(library.patches, library.by_patch(plain), strict=True)
     shifted = np.concatenate([_times_slow_waves(patch, columns) for patch, columns in parts])
     numbers = np.repeat(
         np.arange(len(library.patches)), [p.modes.shape[1] for p in library.patches]
     )
     by_patch = [plain * (numbers % 4 == group)[:, None] for group in range(min(numbers[-1] + 1, 4))]
-    matrix = np.column_stack([*by_patch, shifted, design.residual(estimate.model)]) * scale[:, None]
+    fitted = design.columns[:, *estimate.places]
+    matrix = np.column_stack([fitted, *by_patch[1:], shifted, design.residual(estimate.model)])
+    matrix *= scale[:, None]
     if design.is_real:
         matrix = np.concatenate([matrix.real, matrix.imag])
-    constant, residual = len(estimate.terms), matrix[:, -1]
-    own = plain * scale[:, None]
-    own = np.concatenate([own.real, own.imag]) if design.is_real else own
+    constant = fitted.shape[1]
+    own, residual = matrix[:, :constant], matrix[:, -1]
     residual = residual - own @ least_squares(own, residual)
     change = matrix[:, :-1] @ least_squares(matrix[:, :-1], residual)
     gain = float(np.vdot(change, change).real)

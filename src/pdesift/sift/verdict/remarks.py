@@ -5,13 +5,13 @@ from pdesift.sift.thresholds import NOISE_ALLOWANCE
 from pdesift.sift.verdict.rivals import keeps_its_shape
 from pdesift.sift.verdict.status import Findings
 from pdesift.sift.verdict.weak_form import has_signal
-from pdesift.sift.weak_fit.fitting import Fit
+from pdesift.sift.weak_fit.estimate import Estimate
 
 
-def remarks(found: Fit, equation: Equation, verdict: Findings) -> list[str]:
-    estimate, lhs = found.estimate, equation.lhs
+def remarks(estimate: Estimate, equation: Equation, verdict: Findings) -> list[str]:
+    lhs = equation.lhs
     left, times = estimate.unexplained**0.5, float(f"{estimate.misfit**0.5:.2g}")
-    if equation.status == "found" and keeps_its_shape(found):
+    if equation.status == "found" and keeps_its_shape(estimate):
         return [
             f"The field keeps its shape, so other equations for {lhs} fit too if this is one "
             "travelling wave or one mode of theirs. A run from another start would tell."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from pdesift.core.terms import variables_of
 from pdesift.sift.selection.prices import MAX_RIVALS, price
 from pdesift.sift.thresholds import (
     LONG,
@@ -24,7 +25,11 @@ EXACT = 1e-4
 def rivals(found: Fit) -> list[Estimate]:
     """Best first."""
     others = (*_plainer(found), *_ties(found), *_of_one_shape(found), *_longer(found))
-    return list({frozenset(other.fluxes): other for other in others}.values())[:MAX_RIVALS]
+    return list(
+        {
+            frozenset(t for f in other.fluxes for t in f.expansion): other for other in others
+        }.values()
+    )[:MAX_RIVALS]
 
 
 def _ties(found: Fit) -> Iterator[Estimate]:
@@ -32,29 +37,25 @@ def _ties(found: Fit) -> Iterator[Estimate]:
     best, fluxes = found.estimate, found.estimate.design.plan.fluxes
     major = set(best.terms) - found.minor
     products = {term for index in major for term in fluxes[index].expansion}
-    for subset, tied in found.choice.rivals():
+    for subset in found.choice.rivals():
         other_form = major.isdisjoint(subset) and all(price(fluxes[t]) <= PLAIN for t in subset)
         if len(subset) > len(major) and not other_form:
             continue
         if products <= {term for index in subset for term in fluxes[index].expansion}:
             continue
-        rival = Estimate(best.design, best.weighted, list(subset), trim=True)
-        if best.design.functions > 1:
-            if tied:
-                yield rival
-            continue
+        rival = Estimate(best.design, best.weighted, list(subset))
         # The weights suit the best equation. Another, with higher derivatives, has more noise.
         rival = Estimate(best.design, best.design.weigh(rival.model), rival.terms)
         if _fits_as_well(rival, best):
             yield rival
 
 
-def keeps_its_shape(found: Fit) -> bool:
+def keeps_its_shape(estimate: Estimate) -> bool:
     """Whether the equation only moves or scales the field of a single run."""
-    design = found.estimate.design
-    fluxes = [design.plan.fluxes[term] for term in found.estimate.terms]
+    design, fluxes = estimate.design, estimate.fluxes
     own = all(
-        flux.degree == 1 and {v.name for v in flux.inner.variables} == {design.plan.lhs.name}
+        flux.degree == 1
+        and {v.name for v in variables_of(flux.expansion)} == {design.plan.lhs.name}
         for flux in fluxes
     )
     orders = {flux.order for flux in fluxes}
@@ -66,7 +67,7 @@ def keeps_its_shape(found: Fit) -> bool:
 def _of_one_shape(found: Fit) -> list[Estimate]:
     """One travelling wave or one mode also obeys longer equations, which the search leaves out."""
     best, plan = found.estimate, found.estimate.design.plan
-    if not keeps_its_shape(found) or plan.forced:
+    if not keeps_its_shape(best) or plan.forced:
         return []
     others = [
         t
@@ -96,8 +97,6 @@ def _fits_as_well(rival: Estimate, best: Estimate) -> bool:
 def _plainer(found: Fit) -> list[Estimate]:
     """Without its small and complicated terms, which are the kind that a flaw of the data makes."""
     best = found.estimate
-    if best.design.functions > 1:
-        return []
     plan, shares = best.design.plan, dict(zip(best.terms, best.shares(), strict=True))
     major = set(best.terms) - found.minor
     doubtful = {

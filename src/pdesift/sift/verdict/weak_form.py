@@ -18,12 +18,12 @@ from pdesift.sift.thresholds import (
 from pdesift.sift.verdict.consistency import is_consistent
 from pdesift.sift.verdict.posedness import PLACES, is_ill_posed
 from pdesift.sift.verdict.status import Findings
+from pdesift.sift.weak_fit.answer import Answer
 from pdesift.sift.weak_fit.design import Design
-from pdesift.sift.weak_fit.fitting import Fit
 from pdesift.sift.weak_form.weak_library import WeakLibrary
 
 
-def within_noise(found: Fit) -> bool:
+def within_noise(found: Answer) -> bool:
     """Up to the small error of a solver or of the sampling, if no further term would be needed."""
     estimate = found.estimate
     exact = estimate.misfit <= NOISE_ALLOWANCE and not _is_long(found)
@@ -45,18 +45,17 @@ def has_signal(design: Design) -> bool:
     return design.signal >= max(LEAST_SIGNAL / colour, LEAST_SIGNAL_IF_COLOURED)
 
 
-def findings(found: Fit, equation: Equation, has_rivals: bool) -> Findings:
+def findings(found: Answer, equation: Equation) -> Findings:
     estimate, library = found.estimate, found.estimate.design.library
-    constant = estimate.design.functions == 1
     explained = explains(estimate.design, estimate.misfit, estimate.unexplained)
     overfitted = _is_long(found) and not within_noise(found)
     major: Sum = {term: complex(np.mean(c)) for term, c in equation.major.items()}
     return Findings(
         explains_the_data=explained and not overfitted,
         fits_to_the_noise=within_noise(found) and library.knows_its_noise,
-        holds_everywhere=not constant or is_consistent(estimate),
-        well_posed=not constant or is_well_posed(library, equation.lhs, major),
-        has_rivals=has_rivals,
+        holds_everywhere=is_consistent(estimate),
+        well_posed=is_well_posed(library, equation.lhs, major),
+        has_rivals=bool(found.rivals),
     )
 
 
@@ -73,16 +72,14 @@ def is_well_posed(library: WeakLibrary, lhs: Variable, terms: Sum) -> bool:
     return not is_ill_posed({lhs: terms}, lambda v: inside(v, PLACES), steps, duration)
 
 
-def _is_long(found: Fit) -> bool:
+def _is_long(found: Answer) -> bool:
     least = LONG if found.estimate.design.functions == 1 else LONG_IF_VARYING
     return len(found.estimate.terms) - len(found.minor) >= least
 
 
-def _has_elbow(found: Fit) -> bool:
-    choice, noise = found.choice, found.estimate.weighted.numbers
-    length = len(found.estimate.terms) - len(found.minor)
-    shorter = [choice.search.found[s] for s in choice.leaders() if len(s) < length]
+def _has_elbow(found: Answer) -> bool:
+    noise = found.estimate.weighted.numbers
     rss = found.estimate.misfit * noise
     from_noise = min(rss, noise)
     left = max(rss - from_noise, noise**0.5)
-    return min(shorter, default=choice.total) - from_noise >= ELBOW**2 * left
+    return found.shorter - from_noise >= ELBOW**2 * left

@@ -7,10 +7,13 @@ from math import prod
 
 import numpy as np
 
+from pdesift.core.terms import Variable
 from pdesift.numerics.qr import triangular
 from pdesift.sift.candidates import Plan
+from pdesift.sift.fluxes import Flux
 from pdesift.sift.thresholds import LEAST_MISFIT
 from pdesift.sift.weak_fit.noise_propagation import PatchNoise
+from pdesift.sift.weak_form.variation import Variation
 from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
 
 MANY_CELLS = 30_000
@@ -35,47 +38,55 @@ class Weighted:
         """The mean square of unscaled rows, in units of the noise's."""
         return float(np.mean((rows.real**2 + rows.imag**2) / self.variance))
 
-    def compress(self, terms: Sequence[int] | slice = slice(None)) -> np.ndarray:
+    def compress(
+        self, terms: Sequence[int] | slice = slice(None), needed: np.ndarray | None = None
+    ) -> np.ndarray:
         """The triangular factor of [columns, target], which gives the same fits from fewer rows."""
-        matrix = np.column_stack(
-            [self.columns[:, terms].reshape(len(self.target), -1), self.target]
-        )
-        if self.is_real:
-            matrix = np.concatenate([matrix.real, matrix.imag])
-        return triangular(matrix)
+        return triangular(self.matrix(terms, needed))
+
+    def matrix(
+        self, terms: Sequence[int] | slice = slice(None), needed: np.ndarray | None = None
+    ) -> np.ndarray:
+        """[columns, target], in real numbers for a real field. `needed` is (term, function)."""
+        columns = self.columns[:, terms]
+        columns = columns.reshape(len(columns), -1) if needed is None else columns[:, needed]
+        matrix = np.column_stack([columns, self.target])
+        return np.concatenate([matrix.real, matrix.imag]) if self.is_real else matrix
 
 
 class Design:
-    """The columns of a plan's terms, each times `functions` polynomials if coefficients vary.
+    """The columns of a plan's terms, each times the functions of `variation` if there is one.
 
     A model is an array of coefficients, (term, function).
     """
 
-    def __init__(self, library: WeakLibrary, plan: Plan, functions: int = 1) -> None:
-        self.library, self.plan, self.functions = library, plan, functions
+    def __init__(
+        self, library: WeakLibrary, plan: Plan, variation: Variation | None = None
+    ) -> None:
+        self.library, self.plan, self.variation = library, plan, variation
+        self.functions = len(variation) if variation else 1
         self.is_real = all(patch.is_real for patch in library.patches)
         self.noises = [PatchNoise(patch, (plan.target, *plan.fluxes)) for patch in library.patches]
         index = {flux: position for position, flux in enumerate(fluxes(library.plans))}
         self.target = library.columns[:, index[plan.target]]
-        if functions == 1:
-            self.columns = library.columns[:, [index[flux] for flux in plan.fluxes], None]
-            self.bases = [np.ones((1, noise.samples.shape[1])) for noise in self.noises]
-            return
-        axis, blocks, self.bases = library.about["dims"].index(library.varies_along), [], []
-        for patch, noise in zip(library.patches, self.noises, strict=True):
-            basis = self.basis(patch.coordinate(axis))
-            blocks.append(
-                np.stack([patch.integrate_varying(f, axis, basis) for f in plan.fluxes], 1)
-            )
-            self.bases.append(basis[:, noise.cells[axis]])
-            patch.forget()
-        self.columns = np.concatenate(blocks)
 
-    def basis(self, coordinate: np.ndarray) -> np.ndarray:
-        """Legendre polynomials over the varying dimension: (function, point)."""
-        start, stop = self.library.coordinate[[0, -1]]
-        scaled = 2 * (coordinate - start) / (stop - start) - 1
-        return np.polynomial.legendre.legvander(scaled, self.functions - 1).T
+        def column(flux: Flux) -> np.ndarray:
+            if not variation:
+                return library.columns[:, index[flux], None]
+            return np.concatenate([variation.integrate(patch, flux) for patch in library.patches])
+
+        self.columns = np.zeros((len(self.target), len(plan.fluxes), self.functions), complex)
+        for term, candidate in enumerate(plan.fluxes):
+            for flux, weight in candidate.parts:
+                self.columns[:, term] += weight * column(flux)
+        self.bases = [
+            variation.at([noise.at_cells(Variable(name)) for name in variation.ranges])
+            if variation
+            else np.ones((1, noise.samples.shape[1]))
+            for noise in self.noises
+        ]
+        for patch in library.patches:
+            patch.forget()
 
     @cached_property
     def signal(self) -> float:

@@ -6,39 +6,35 @@ from functools import cached_property
 
 import numpy as np
 
-from pdesift.core.result import Equation
-from pdesift.core.terms import Term
-from pdesift.numerics.qr import triangular
-from pdesift.sift.candidates import Flux
-from pdesift.sift.thresholds import NOISE_ALLOWANCE, PER_FUNCTION, SYSTEMATIC_MODES
+from pdesift.core.result import Coefficient, Equation, Grouped
+from pdesift.sift.fluxes import Candidate
+from pdesift.sift.thresholds import NOISE_ALLOWANCE, SYSTEMATIC_MODES
 from pdesift.sift.weak_fit.design import Design, Weighted
-
-# Near its ends a varying coefficient is not determined, as the test functions vanish there.
-END_SHARE = 0.075
 
 
 class Estimate:
-    """Weighted least squares on some terms. With `trim`, varying coefficients shed polynomials."""
+    """Weighted least squares on some terms. `sizes` has every term's number of functions."""
 
     def __init__(
-        self, design: Design, weighted: Weighted, terms: Sequence[int], trim: bool = False
+        self, design: Design, weighted: Weighted, terms: Sequence[int], sizes: Sequence[int] = ()
     ) -> None:
         self.design, self.weighted, self.terms = design, weighted, sorted(terms)
-        triangle = weighted.compress(self.terms)
-        needed = np.ones((len(terms), design.functions), bool)
-        if trim and design.functions > 1:
-            _trim(needed, triangle, weighted.numbers)
-        columns = triangle[:, :-1][:, needed.ravel()]
+        own = [sizes[term] if sizes else 1 for term in self.terms]
+        needed = np.arange(design.functions) < np.array(own)[:, None]
+        triangle = weighted.compress(self.terms, needed)
+        columns = triangle[:, :-1]
         # The columns' units can differ by many orders of magnitude.
         norms = np.linalg.norm(columns, axis=0) + 1e-300
-        inverse = np.zeros((needed.size, len(triangle)), triangle.dtype)
-        inverse[needed.ravel()] = np.linalg.pinv(columns / norms, rcond=1e-13) / norms[:, None]
+        inverse = np.linalg.pinv(columns / norms, rcond=1e-13) / norms[:, None]
         self.model = np.zeros(weighted.columns.shape[1:], triangle.dtype)
-        self.model[self.terms] = (inverse @ triangle[:, -1]).reshape(needed.shape)
+        rows, functions = np.nonzero(needed)
+        # The term and the function of each fitted number.
+        self.places = (np.array(self.terms)[rows], functions)
+        self.model[self.places] = inverse @ triangle[:, -1]
         self._plain_covariance = inverse @ inverse.conj().T
 
     @property
-    def fluxes(self) -> list[Flux]:
+    def fluxes(self) -> list[Candidate]:
         return [self.design.plan.fluxes[term] for term in self.terms]
 
     @cached_property
@@ -89,51 +85,46 @@ class Estimate:
         return np.sqrt(gains / self.weighted.numbers / self.weighted.power(self.design.target))
 
     def equation(self, errors: bool) -> Equation:
-        design, basis = self.design, np.ones((1, 1))
+        design, (terms, functions) = self.design, self.places
         equation = Equation(design.plan.lhs, explained=max(1 - self.unexplained, 0.0))
-        if varying := design.functions > 1:
-            equation.varies_along = design.library.varies_along
-            equation.coordinate = _central(design.library.coordinate)
-            basis = design.basis(equation.coordinate)
-        excess = max(self.misfit - NOISE_ALLOWANCE, 0) * self.weighted.numbers
-        for term, shares in self._expansions().items():
-            # The coefficient at each point is a linear function of the fitted numbers.
-            reading = (shares[:, None, None] * basis).reshape(-1, basis.shape[1])
-            values = self.model[self.terms].ravel() @ reading
-            equation.coefficients[term] = values if varying else values.item()
-            if errors:
-                covariance = (
-                    self.noise_covariance + self._plain_covariance * excess / SYSTEMATIC_MODES
-                )
-                error = np.sqrt(np.abs(np.sum(reading * (covariance @ reading), axis=0)))
-                equation.stderr[term] = error if varying else error.item()
-        return equation
+        basis, shape = np.ones((1, 1)), tuple[int, ...]()
+        if design.variation:
+            grid = design.library.varying
+            basis = design.variation.at(
+                [p.ravel() for p in np.meshgrid(*grid.values(), indexing="ij")]
+            )
+            shape = tuple(map(len, grid.values()))
+            single = next(iter(grid.items()))
+            equation.varies_along, equation.coordinate = (
+                single if len(grid) == 1 else (tuple(grid), grid)
+            )
+        if errors:
+            excess = max(self.misfit - NOISE_ALLOWANCE, 0) * self.weighted.numbers
+            covariance = self.noise_covariance + self._plain_covariance * excess / SYSTEMATIC_MODES
 
-    def _expansions(self) -> dict[Term, np.ndarray]:
-        """How much of each multiplied-out term every chosen flux holds."""
-        fluxes = [self.design.plan.fluxes[term] for term in self.terms]
-        expanded = dict.fromkeys(term for flux in fluxes for term in flux.expansion)
-        return {t: np.array([flux.expansion.get(t, 0.0) for flux in fluxes]) for t in expanded}
+        def read(shares: np.ndarray) -> tuple[Coefficient, Coefficient | None]:
+            """The coefficient at each point is a linear function of the fitted numbers."""
+            own = np.flatnonzero(shares)
+            reading = shares[own, None] * basis[functions[own]]
+            value = (self.model[self.places][own] @ reading).reshape(shape)
+            if not errors:
+                return value if shape else value.item(), None
+            variance = np.sum(reading * (covariance[np.ix_(own, own)] @ reading), axis=0)
+            error = np.sqrt(np.abs(variance)).reshape(shape)
+            return (value, error) if shape else (value.item(), error.item())
+
+        expansions = [design.plan.fluxes[term].expansion for term in terms]
+        for product in dict.fromkeys(product for each in expansions for product in each):
+            value, error = read(np.array([each.get(product, 0.0) for each in expansions]))
+            equation.coefficients[product] = value
+            if error is not None:
+                equation.stderr[product] = error
+        for term, flux in zip(self.terms, self.fluxes, strict=True):
+            if flux.group:
+                equation.groups.append(Grouped(flux.group, *read(1.0 * (terms == term))))
+        return equation
 
 
 def noise_scale(misfit: float) -> float:
     """The noise's variance as the residual shows it, over that of the spectrum."""
     return min(max(misfit, 0.8), NOISE_ALLOWANCE)
-
-
-def _trim(needed: np.ndarray, triangle: np.ndarray, numbers: int) -> None:
-    """Cut each term's polynomials back to those that matter. A constant coefficient keeps one."""
-    unit = abs(triangle[-1, -1]) ** 2 / numbers
-    columns = np.arange(needed.size).reshape(needed.shape)
-    for term in [*range(len(needed))] * 2:
-        own = columns[term][needed[term]]
-        order = [*np.setdiff1d(columns[needed], own), *own, needed.size]
-        # With this term's polynomials last, the factor shows what each of them adds.
-        gains = np.abs(triangular(triangle[:, order])[-len(own) - 1 : -1, -1]) ** 2
-        needed[term, np.argmax(np.cumsum(gains - 2 * PER_FUNCTION * unit)) + 1 :] = False
-
-
-def _central(coordinate: np.ndarray) -> np.ndarray:
-    margin = END_SHARE * np.ptp(coordinate)
-    first = np.searchsorted(coordinate, coordinate[0] + margin, side="right") - 1
-    return coordinate[first : np.searchsorted(coordinate, coordinate[-1] - margin) + 1]

@@ -15,6 +15,7 @@ from pdesift.sift.thresholds import (
     MOST_UNEXPLAINED,
     NOISE_ALLOWANCE,
 )
+from pdesift.sift.weak_fit.answer import Answer
 from pdesift.sift.weak_fit.design import Design
 from pdesift.sift.weak_fit.estimate import Estimate
 
@@ -32,6 +33,14 @@ class Fit:
     # The terms that a flaw of the data could have made.
     minor: Subset = Subset()
 
+    @property
+    def answer(self) -> Answer:
+        length, found = len(self.estimate.terms) - len(self.minor), self.choice.search.found
+        shorter = min(
+            (rss for s, rss in found.items() if len(s) < length), default=self.choice.total
+        )
+        return Answer(self.estimate, shorter, self.rounds, self.converged, self.minor)
+
 
 def fit(design: Design, start: np.ndarray | None = None) -> Fit:
     strict = _alternate(design, _first_guess(design) if start is None else start, STRICT)
@@ -48,7 +57,7 @@ def _most_likely(found: Fit) -> Fit:
     """The weights of one equation are unfair to another that carries more noise, such as one with
     a higher derivative. So where the noise does not explain the misfit, rivals get their own."""
     design = found.estimate.design
-    if design.functions > 1 or found.estimate.misfit < NOISE_ALLOWANCE:
+    if found.estimate.misfit < NOISE_ALLOWANCE:
         return found
     first, choice = found.estimate, found.choice
     near = (s for s in choice.search.by_score() if len(s) <= len(first.terms) and s != choice.best)
@@ -111,7 +120,7 @@ def _alternate(design: Design, model: np.ndarray, standard: Standard) -> Fit:
         weighted = design.weigh(model)
         choice = choose(weighted, design.plan, standard)
         estimate = Estimate(design, weighted, list(choice.best))
-        if design.functions == 1 and choice.best > before and not _earns_entry(estimate, before):
+        if choice.best > before and not _earns_entry(estimate, before):
             kept = Estimate(design, weighted, list(before))
             return Fit(kept, choice, rounds, True)
         attempts.append(Fit(estimate, choice, rounds, choice.best == before))

@@ -22,7 +22,7 @@ def generalised_least_squares(estimate: Estimate) -> Estimate:
     """One Newton step on r' C^-1 r, for constant coefficients of a real field in white noise."""
     design, weighted, terms = estimate.design, estimate.weighted, estimate.terms
     patches = design.library.patches
-    simple = design.functions == len(patches) == 1 and design.is_real
+    simple = len(patches) == 1 and design.is_real
     noisy = patches[0].colour < 2 and estimate.misfit < NOISE_ALLOWANCE
     if not (simple and noisy and len(design.target) <= MAX_ROWS) or patches[0].has_jumps:
         return estimate

@@ -15,9 +15,9 @@ import numpy as np
 
 from pdesift.core.algebra import add
 from pdesift.core.calculus import partial_derivative, total_derivative
-from pdesift.core.terms import Term
+from pdesift.core.terms import Term, Variable
 from pdesift.numerics.arrays import scattered
-from pdesift.sift.candidates import Flux
+from pdesift.sift.fluxes import Candidate, Flux
 from pdesift.sift.weak_form.patch import Patch
 
 Source = tuple[str, complex]
@@ -35,8 +35,17 @@ class _Table:
 
 
 @lru_cache(maxsize=32)
-def _table(fluxes: tuple[Flux, ...], sources: tuple[Source, ...], dims: tuple[str, ...]) -> _Table:
-    entries = [_channels(flux, sources, dims) for flux in fluxes]
+def _table(
+    fluxes: tuple[Candidate, ...], sources: tuple[Source, ...], dims: tuple[str, ...]
+) -> _Table:
+    entries = [
+        [
+            (c, t, w * weight)
+            for flux, weight in each.parts
+            for c, t, w in _channels(flux, sources, dims)
+        ]
+        for each in fluxes
+    ]
     channels = {c: i for i, c in enumerate(dict.fromkeys(c for e in entries for c, _, _ in e))}
     terms = {t: i for i, t in enumerate(dict.fromkeys(t for e in entries for _, t, _ in e))}
     weights = np.zeros((len(fluxes), len(channels), len(terms)), complex)
@@ -75,7 +84,7 @@ def _channels(
 class PatchNoise:
     """The noise of the residual, sum over j of combination[j] * flux[j], in one patch."""
 
-    def __init__(self, patch: Patch, fluxes: Sequence[Flux]) -> None:
+    def __init__(self, patch: Patch, fluxes: Sequence[Candidate]) -> None:
         # Noise in g would count as if it were signal, most of all in high derivatives.
         self.patch = patch = patch.smoothed
         self.table = _table(tuple(fluxes), patch.directions, patch.dims)
@@ -83,12 +92,15 @@ class PatchNoise:
         self.cells = np.unravel_index(cells, patch.shape)
         weight = prod(axis.taper[cell] for axis, cell in zip(patch.axes, self.cells, strict=True))
         weight = weight / np.linalg.norm(weight)
-        at_cells = cache(lambda v: np.broadcast_to(patch.variable(v), patch.shape)[self.cells])
+        at_cells = cache(self.at_cells)
         with np.errstate(all="ignore"):
             samples = np.array([term.evaluate(at_cells) * weight for term in self.table.terms])
         self.samples = np.where(np.isfinite(samples), samples, 0)
         self._gains: dict[int, np.ndarray] = {}
         patch.forget()
+
+    def at_cells(self, variable: Variable) -> np.ndarray:
+        return np.broadcast_to(self.patch.variable(variable), self.patch.shape)[self.cells]
 
     @cached_property
     def _overlaps(self) -> list[np.ndarray]:

@@ -5,6 +5,7 @@ from itertools import islice, product
 
 import numpy as np
 
+from pdesift.sift.fluxes import Flux
 from pdesift.sift.selection.beam import Subset
 from pdesift.sift.selection.choice import LENIENT, choose
 from pdesift.sift.thresholds import COMPLETING, NOISE_ALLOWANCE, SMALL, SYSTEMATIC
@@ -23,9 +24,9 @@ def prune(found: Fit) -> Fit:
     start = _without_idle_parts(found.estimate)
     design, terms, model = start.design, start.terms, start.model
     while True:
-        estimate = Estimate(design, design.weigh(model), terms, trim=True)
+        estimate = Estimate(design, design.weigh(model), terms)
         refined = generalised_least_squares(estimate)
-        if design.functions > 1 or len(terms) == 1:
+        if len(terms) == 1:
             return replace(found, estimate=refined)
         needed = needed_z(estimate)
         significance = np.minimum(_z_scores(estimate, needed), refined.z_scores()) / needed
@@ -39,7 +40,7 @@ def prune(found: Fit) -> Fit:
 def with_weak_terms(found: Fit) -> Fit:
     """Add the terms that together remove most of what is left beyond the noise, however little."""
     short, design = found.estimate, found.estimate.design
-    if design.functions > 1 or (short.misfit < NOISE_ALLOWANCE and on_plateau(found)):
+    if short.misfit < NOISE_ALLOWANCE and on_plateau(found):
         return found
     weighted = design.weigh(short.model)
     terms = choose(weighted, replace(design.plan, forced=tuple(short.terms)), LENIENT).best
@@ -65,10 +66,13 @@ def _without_idle_parts(estimate: Estimate) -> Estimate:
     """Cut fluxes down to one product each, if that fits too: (a*u)_x + (b*u)_y in a flow without
     divergence is a*u_x + b*u_y, and fits a little better only because it is integrated exactly."""
     design, fluxes = estimate.design, estimate.design.plan.fluxes
-    if design.functions > 1 or all(len(fluxes[term].expansion) == 1 for term in estimate.terms):
+    if not any(isinstance(f, Flux) and f.group for f in estimate.fluxes):
         return estimate
     single = {next(iter(f.expansion)): i for i, f in enumerate(fluxes) if len(f.expansion) == 1}
-    parts = [[single[t] for t in fluxes[term].expansion if t in single] for term in estimate.terms]
+    parts = [
+        [single[t] for t in flux.expansion if t in single] if isinstance(flux, Flux) else [term]
+        for term, flux in zip(estimate.terms, estimate.fluxes, strict=True)
+    ]
     for terms in islice(product(*parts), 64):
         other = Estimate(design, estimate.weighted, list(set(terms)))
         if other.unexplained < estimate.unexplained + (SYSTEMATIC / 2) ** 2:

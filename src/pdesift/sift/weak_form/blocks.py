@@ -40,7 +40,7 @@ class Block:
 
 
 def make_blocks(
-    run: xr.Dataset, names: Sequence[str], vary: int | None
+    run: xr.Dataset, names: Sequence[str], vary: Sequence[int]
 ) -> Iterator[tuple[Block, list[Resolution], float]]:
     """Yield each block, the resolution of its axes, and its cells per measured cell."""
     fields = {name: run.variables[name].values for name in names}
@@ -100,12 +100,12 @@ def _coarse_tiles(
     fields: dict[str, np.ndarray],
     spans: Sequence[np.ndarray],
     needs: Sequence[Resolution],
-    vary: int | None,
+    vary: Sequence[int],
 ) -> Iterator[tuple[dict[str, np.ndarray], list[list[float]], float]]:
     shape = next(iter(fields.values())).shape
     points = []
     for axis, length in enumerate(shape):
-        wanted = max(needs[axis].points, VARYING_POINTS if axis == vary else 0)
+        wanted = max(needs[axis].points, VARYING_POINTS // len(vary) if axis in vary else 0)
         points.append(wanted if length >= 1.4 * wanted else length)
     counts = tile_counts(points, MAX_CELLS, MAX_SIDE)
     for tile in track(split(whole(shape), counts), "Integrating"):

@@ -7,7 +7,7 @@ For a test function phi that vanishes at the box's edges, integration by parts g
 so the outer derivatives of a term are never taken of the noisy data.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import product
@@ -18,7 +18,7 @@ from pdesift.core.algebra import add
 from pdesift.core.calculus import partial_derivative
 from pdesift.core.terms import Sum, Term, Variable
 from pdesift.numerics.arrays import along, apply, part, sample, sample_inside
-from pdesift.sift.candidates import Flux
+from pdesift.sift.fluxes import Flux
 from pdesift.sift.weak_form.resampling import smooth
 from pdesift.sift.weak_form.taper import Taper, difference_matrix
 
@@ -41,6 +41,7 @@ class Patch:
     has_jumps: bool
     # For the fields whose noise is uneven: its variance in each cell, over `variance`.
     profile: dict[str, np.ndarray] = field(default_factory=dict)
+    scalars: dict[str, float] = field(default_factory=dict)
     _known: dict[Variable | Term, np.ndarray] = field(default_factory=dict, init=False)
     _tests: dict[tuple[int, int], np.ndarray] = field(default_factory=dict, init=False)
 
@@ -96,6 +97,8 @@ class Patch:
         self._known.clear()
 
     def variable(self, variable: Variable) -> np.ndarray:
+        if variable.name in self.scalars:
+            return np.asarray(0.0 if variable.derivative else self.scalars[variable.name])
         if variable.name not in self.fields:
             axis = self.dims.index(variable.name)
             return along(self.coordinate(axis), axis, len(self.dims))
@@ -185,16 +188,21 @@ class Patch:
         self.forget()
         return columns.T
 
-    def integrate_varying(self, flux: Flux, axis: int, basis: np.ndarray) -> np.ndarray:
-        """Integrate the flux times each row of `basis`, which is (function, cell of `axis`)."""
-        values, orders = (
-            self._unbiased(flux.inner),
-            self.orders(flux.outer),
-        )
+    def differentiated(self, flux: Flux, axes: Iterable[int]) -> tuple[np.ndarray, list[int]]:
+        """The flux's product with its derivatives along these axes taken, and the orders left."""
+        values, orders = self._unbiased(flux.inner), list(self.orders(flux.outer))
+        for axis in axes:
+            values, orders[axis] = self._differentiate(values, axis, orders[axis]), 0
+        return values, orders
+
+    def integrate_along(
+        self, values: np.ndarray, orders: Sequence[int], axis: int, basis: np.ndarray
+    ) -> np.ndarray:
+        """Integrate a derivative times each row of `basis`, which is (function, cell of `axis`)."""
         others = [other for other in range(len(self.dims)) if other != axis]
         for other in others:
             values = _project(self.tests(other, orders[other]), values, other)
-        values = np.moveaxis(self._differentiate(values, axis, orders[axis]), axis, -1)
+        values = np.moveaxis(values, axis, -1)
         lines, line_of_row = np.unique(
             [self.places[other] for other in others], axis=1, return_inverse=True
         )

@@ -1,11 +1,12 @@
 """Give each block of a run the tapers and modes that suit its signal and noise."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import xarray as xr
 
-from pdesift.core.runs import dims
+from pdesift.core.runs import dims, scalars
 from pdesift.numerics.arrays import window_sum
 from pdesift.sift.candidates import Plan
 from pdesift.sift.weak_form.blocks import Block, make_blocks
@@ -26,43 +27,45 @@ VARYING_REACH = 10
 
 
 def make_patches(
-    run: xr.Dataset, plans: Sequence[Plan], varying: str | None
+    run: xr.Dataset, plans: Sequence[Plan], varying: Sequence[str]
 ) -> Iterator[tuple[Patch, float]]:
     """Yield the patches of a run, each with its number of cells per measured cell."""
     columns, axes = fluxes(plans), dims(run)
     needed = {v.name for term in {flux.inner for flux in columns} for v in term.variables}
-    names = sorted(needed.union(plan.lhs.name for plan in plans).difference(axes))
+    names = sorted(
+        needed.union(varying, (plan.lhs.name for plan in plans)).difference(axes, scalars(run))
+    )
     orders = [max(flux.outer.count(dim) for flux in columns) for dim in axes]
-    vary = None if varying is None else axes.index(varying)
+    vary = [axes.index(name) for name in varying if name in axes]
     for block, needs, share in make_blocks(run, names, vary):
         tapers = _tapers(block.fields[names[0]].shape, orders, needs, vary)
-        yield _patch(block, tapers, plans, vary), share
+        yield replace(_patch(block, tapers, plans, vary), scalars=scalars(run)), share
 
 
 def _tapers(
-    shape: Sequence[int], orders: Sequence[int], needs: Sequence[Resolution], vary: int | None
+    shape: Sequence[int], orders: Sequence[int], needs: Sequence[Resolution], vary: Sequence[int]
 ) -> list[Taper]:
     """Choose each axis's taper: smoother for precise data, and steeper for noisy data."""
     axes = []
     for index, (length, order) in enumerate(zip(shape, orders, strict=True)):
         extra = int(min(max(-2 * np.log10(needs[index].noise + 1e-12) - 2, 0), 6))
         smoothness = max(order + 1, 2) + extra
-        share = RAMP_SHARE["time" if index in (0, vary) else "space"]
-        if index not in (0, vary) and needs[index].noise > NOISY:
+        share = RAMP_SHARE["time" if index in (0, *vary) else "space"]
+        if index not in (0, *vary) and needs[index].noise > NOISY:
             share = max(share, RAMP_WAVES / max(needs[index].waves, 1))
         ramp = min(max(2 * smoothness + 2, round(share * length)), length // 2)
         axes.append(Taper(length, ramp, max(min(smoothness, ramp // 2 + 2), order)))
     return axes
 
 
-def _patch(block: Block, axes: list[Taper], plans: Sequence[Plan], vary: int | None) -> Patch:
+def _patch(block: Block, axes: list[Taper], plans: Sequence[Plan], vary: Sequence[int]) -> Patch:
     spectra = {name: Spectrum(v, axes, block.least_noise[name]) for name, v in block.fields.items()}
     sought = [spectra[plan.lhs.name] for plan in plans]
     real = not any(np.iscomplexobj(values) for values in block.fields.values())
     fewest = max(MIN_ROWS, *(3 * len(plan.fluxes) // 4 for plan in plans))
     chosen = choose_modes(sought, real, fewest, MAX_ROWS * (len(axes) - 1))
-    if vary is not None:
-        centred = window_sum(np.fft.fftshift(chosen), VARYING_REACH, [vary])
+    if vary:
+        centred = window_sum(np.fft.fftshift(chosen), VARYING_REACH // len(vary), vary)
         chosen = np.fft.ifftshift(centred) & usable(chosen.shape, real)
     periods = np.array(chosen.shape)[:, None]
     return Patch(

@@ -3,14 +3,17 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, starmap
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
+from pdesift.core.algebra import add
 from pdesift.core.parsing import parse_term
-from pdesift.sift.candidates import Flux, Plan
+from pdesift.core.terms import Group, Term
+from pdesift.sift.candidates import Plan
+from pdesift.sift.fluxes import Candidate, Combination, Flux
 from pdesift.sift.weak_form.patch import Patch
 from pdesift.sift.weak_form.taper import Taper
 
@@ -21,9 +24,9 @@ class WeakLibrary:
     patches: list[Patch]
     # The integrals of `fluxes(plans)`: the rows of all patches, one after another.
     columns: np.ndarray
-    varies_along: str | None
-    coordinate: np.ndarray  # all values of that dimension in the data
-    # Passed on to the result: `fields`, `dims`, `notes`, `noise_level` and `repaired_share`.
+    # The axes or the field that the coefficients vary with, and the points to report them at.
+    varying: dict[str, np.ndarray]
+    # Passed on to the result: its names, its notes, the noise and the share that was repaired.
     about: dict[str, Any]
     several_runs: bool
     # False if what is taken for noise may be signal, which does not average out as noise does.
@@ -34,10 +37,7 @@ class WeakLibrary:
         return [rows[start:stop] for start, stop in pairwise([0, *ends])]
 
     def to_dataset(self) -> xr.Dataset:
-        variables: dict[str, tuple] = {
-            "columns": (("row", "flux"), self.columns),
-            "coordinate": ("along", self.coordinate),
-        }
+        variables: dict[str, tuple] = {"columns": (("row", "flux"), self.columns)}
         patches = []
         for index, patch in enumerate(self.patches):
             grid, row = (
@@ -52,9 +52,14 @@ class WeakLibrary:
                 if name in patch.profile:
                     variables[f"patch{index}_profile{number}"] = (grid, patch.profile[name])
             axes = [[axis.length, axis.ramp, axis.smoothness] for axis in patch.axes]
-            patches.append([patch.spans, axes, patch.variance, patch.colour, patch.has_jumps])
-        plain = ("varies_along", "about", "several_runs", "knows_its_noise")
-        layout = {"patches": patches} | {name: getattr(self, name) for name in plain}
+            patches.append(
+                [patch.spans, axes, patch.variance, patch.colour, patch.has_jumps, patch.scalars]
+            )
+        varying = {name: points.tolist() for name, points in self.varying.items()}
+        plain = ("about", "several_runs", "knows_its_noise")
+        layout = {"patches": patches, "varying": varying} | {
+            name: getattr(self, name) for name in plain
+        }
         attrs = {"layout": json.dumps(layout), "plans": _write_plans(self.plans)}
         return xr.Dataset(variables, attrs=attrs)
 
@@ -63,7 +68,9 @@ class WeakLibrary:
         layout = json.loads(data.attrs["layout"])
         about, arrays = layout["about"], {name: v.values for name, v in data.variables.items()}
         dims, patches = tuple(about["dims"]), []
-        for index, (spans, axes, variance, colour, has_jumps) in enumerate(layout.pop("patches")):
+        for index, (spans, axes, variance, colour, has_jumps, scalars) in enumerate(
+            layout.pop("patches")
+        ):
             fields, power, noise, profile = {}, {}, {}, {}
             for number, name in enumerate(variance):
                 fields[name] = arrays[f"patch{index}_field{number}"]
@@ -84,38 +91,47 @@ class WeakLibrary:
                     colour,
                     has_jumps,
                     profile,
+                    scalars,
                 )
             )
-        plans = _read_plans(data.attrs["plans"], tuple(about["fields"]), dims)
-        columns, coordinate = arrays["columns"], arrays["coordinate"]
-        return WeakLibrary(plans, patches, columns, coordinate=coordinate, **layout)
+        plans = _read_plans(data.attrs["plans"], about)
+        varying = {name: np.array(points) for name, points in layout.pop("varying").items()}
+        return WeakLibrary(plans, patches, arrays["columns"], varying, **layout)
 
 
 def fluxes(plans: Sequence[Plan]) -> list[Flux]:
     """Every column that the equations need, once."""
-    return list(dict.fromkeys(flux for plan in plans for flux in (plan.target, *plan.fluxes)))
+    candidates = (candidate for plan in plans for candidate in (plan.target, *plan.fluxes))
+    return list(dict.fromkeys(flux for candidate in candidates for flux, _ in candidate.parts))
 
 
 def _write_plans(plans: Sequence[Plan]) -> str:
+    def entry(candidate: Candidate) -> list:
+        parts = [[str(f.inner), f.outer, f.constants, weight] for f, weight in candidate.parts]
+        return [candidate.group.text if isinstance(candidate, Combination) else None, parts]
+
     return json.dumps(
-        [
-            {
-                "lhs": str(plan.lhs),
-                "measured": plan.measured,
-                "fluxes": [[str(flux.inner), flux.outer] for flux in plan.fluxes],
-                "forced": plan.forced,
-            }
-            for plan in plans
-        ]
+        [[str(p.lhs), p.measured, list(map(entry, p.fluxes)), p.forced] for p in plans]
     )
 
 
-def _read_plans(text: str, fields: tuple[str, ...], dims: tuple[str, ...]) -> list[Plan]:
-    plans = []
-    for entry in json.loads(text):
-        (lhs,) = parse_term(entry["lhs"], fields, dims).variables
-        terms = (
-            Flux(parse_term(inner, fields, dims), tuple(outer)) for inner, outer in entry["fluxes"]
+def _read_plans(text: str, about: dict[str, Any]) -> list[Plan]:
+    def term(text: str) -> Term:
+        return parse_term(text, about["fields"], about["dims"], about["scalars"])
+
+    def candidate(text: str | None, entries: list) -> Candidate:
+        parts = tuple((Flux(term(i), tuple(o), tuple(c)), weight) for i, o, c, weight in entries)
+        if text is None:
+            return parts[0][0]
+        terms = add((t, w * weight) for flux, weight in parts for t, w in flux.expansion.items())
+        return Combination(Group.of(text, terms), parts)
+
+    return [
+        Plan(
+            min(term(lhs).variables, key=str),
+            measured,
+            tuple(starmap(candidate, own)),
+            tuple(forced),
         )
-        plans.append(Plan(lhs, entry["measured"], tuple(terms), tuple(entry["forced"])))
-    return plans
+        for lhs, measured, own, forced in json.loads(text)
+    ]

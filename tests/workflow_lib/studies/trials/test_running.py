@@ -23,7 +23,7 @@ def test_a_switch_replaces_things_that_exist_and_puts_them_back(rule):
 
 
 def test_a_switch_reaches_the_run(monkeypatch):
-    monkeypatch.setitem(SWITCHES, "answering", ("subsets._fit", always(None)))
+    monkeypatch.setitem(SWITCHES, "answering", ("subsets._constant", always(None)))
     (before,), (after,) = (
         running.run_cases(["control/heat"], 0, without=rule) for rule in ("nothing", "answering")
     )

@@ -1,0 +1,1 @@
+"""Coefficients that vary along one or two axes, or with a field."""

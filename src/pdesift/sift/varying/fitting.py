@@ -1,0 +1,124 @@
+"""Find the terms, and which of them vary, with ever more functions per coefficient."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pdesift.core.terms import Variable
+from pdesift.sift.candidates import Plan
+from pdesift.sift.selection.choice import STRICT, Score, cost
+from pdesift.sift.selection.prices import MAX_RIVALS, price
+from pdesift.sift.thresholds import LONG_IF_VARYING, NEAR_TIE, NOISE_ALLOWANCE, PLAIN
+from pdesift.sift.varying.size_search import Sizes, SizeSearch
+from pdesift.sift.verdict.weak_form import is_close
+from pdesift.sift.weak_fit.answer import Answer
+from pdesift.sift.weak_fit.design import Design, Weighted
+from pdesift.sift.weak_fit.estimate import Estimate
+from pdesift.sift.weak_fit.fitting import fit
+from pdesift.sift.weak_form.variation import Variation
+from pdesift.sift.weak_form.weak_library import WeakLibrary
+
+# By the number of axes that the coefficients vary along: the degrees of their polynomials...
+LADDERS = {0: (4, 12), 1: (7, 27, 71), 2: (4, 10, 18)}
+# ...and the most columns. Terms that were chosen come first, and then the plainest.
+MOST_COLUMNS = {0: 600, 1: 800, 2: 1900}
+MAX_ROUNDS, STARTS = 3, 3
+
+
+def fit_varying(library: WeakLibrary, plan: Plan) -> Answer:
+    axes = len(set(library.varying) & set(library.about["dims"]))
+    plan = plan if axes else _free_of(plan, Variable(next(iter(library.varying))))
+    answers, start = list[Answer](), fit(Design(library, plan)).estimate
+    for degree in LADDERS[axes]:
+        variation = Variation.over(library.patches, list(library.varying), degree)
+        if answers and len(variation) > start.weighted.numbers / 4:
+            break
+        offered = _promising(plan, start, MOST_COLUMNS[axes] // len(variation))
+        answers.append(_alternate(Design(library, offered, variation), start))
+        estimate = answers[-1].estimate
+        exhausted = estimate.places[1].max() >= 0.7 * len(variation)
+        if estimate.misfit < NOISE_ALLOWANCE and not exhausted:
+            break
+        # With too few functions for the true terms, others stand in, and would mislead.
+        if (
+            len(estimate.terms) < LONG_IF_VARYING
+            and is_close(estimate.misfit, estimate.unexplained)
+            and not exhausted
+        ):
+            start = estimate
+    return answers[-1]
+
+
+def _free_of(plan: Plan, field: Variable) -> Plan:
+    """Any power of the field as a factor is part of a coefficient that varies with it."""
+    return plan.only(
+        index
+        for index, flux in enumerate(plan.fluxes)
+        if not any(field in term.variables for term in flux.expansion)
+    )
+
+
+def _promising(plan: Plan, estimate: Estimate, room: int) -> Plan:
+    chosen = [plan.fluxes.index(flux) for flux in estimate.fluxes]
+    others = sorted(set(range(len(plan.fluxes))) - set(chosen), key=lambda t: price(plan.fluxes[t]))
+    return plan.only([*chosen, *others][: max(room, len(chosen) + 1)])
+
+
+def _alternate(design: Design, before: Estimate) -> Answer:
+    """Between choosing the sizes, and weighting the rows by the noise that they imply."""
+    plan, model = design.plan, np.zeros(design.columns.shape[1:], before.model.dtype)
+    places = [plan.fluxes.index(flux) for flux in before.fluxes]
+    model[places, : before.design.functions] = before.model[before.terms]
+    sizes: Sizes = tuple(np.count_nonzero(model, axis=1).tolist())
+    plain = [price(flux) <= PLAIN for flux in plan.fluxes]
+    for rounds in range(1, MAX_ROUNDS + 1):  # noqa: B007 - it is reported
+        weighted, previous = design.weigh(model), sizes
+        search = _search(design, weighted, weighted.power(design.residual(model)))
+        optima = sorted(set(_optima(search, sizes, plain)), key=search.scores.__getitem__)
+        sizes = search.polished(optima[0])
+        model = _estimate(design, weighted, sizes).model
+        if converged := np.array_equal(np.minimum(sizes, 2), np.minimum(previous, 2)):
+            break
+    estimate = _estimate(design, design.weigh(model), sizes)
+
+    without = [search.by_size(sizes, term)[0] for term in estimate.terms]
+    shorter = estimate.misfit * weighted.numbers * min(without) / search.found[optima[0]]
+    ties = {
+        tuple(np.minimum(other, 2)): other
+        for other in optima[::-1]
+        if search.scores[other] < search.scores[optima[0]] + NEAR_TIE
+    }
+    rivals = [_estimate(design, weighted, other) for other in ties.values() if other != optima[0]]
+    total, by_size = search.gram[-1, -1].real, dict[int, float]()
+    for other, rss in sorted(search.found.items(), key=lambda item: -item[1]):
+        by_size[int(np.count_nonzero(other))] = float(rss / total) ** 0.5
+    return Answer(
+        estimate,
+        shorter,
+        rounds,
+        converged,
+        rivals=rivals[::-1][:MAX_RIVALS],
+        residual_by_size=dict(sorted(by_size.items())),
+    )
+
+
+def _search(design: Design, weighted: Weighted, misfit: float) -> SizeSearch:
+    total = weighted.power(design.target) * weighted.numbers
+    score = Score(weighted, total, min(misfit, 1.5), STRICT)
+    costs = np.array([cost(flux) for flux in design.plan.fluxes])
+    return SizeSearch(weighted, costs, design.plan.forced, score)
+
+
+def _optima(search: SizeSearch, latest: Sizes, plain: list[bool]) -> Iterator[Sizes]:
+    """From the latest choice, from all plain terms varying a little, and from one varying."""
+    dearest_first = np.argsort(-search.costs).tolist()
+    offered = tuple(int(is_plain or own > 0) for is_plain, own in zip(plain, latest, strict=True))
+    yield search.descend(latest, dearest_first)
+    yield search.descend(tuple(min(search.functions, 6) * each for each in offered), dearest_first)
+    singles = {term: search.resized(offered, term) for term in np.flatnonzero(offered).tolist()}
+    for term in sorted(singles, key=lambda term: search.scores[singles[term]])[:STARTS]:
+        yield search.descend(singles[term], sorted(dearest_first, key=lambda other: other == term))
+
+
+def _estimate(design: Design, weighted: Weighted, sizes: Sizes) -> Estimate:
+    return Estimate(design, weighted, np.flatnonzero(sizes).tolist(), sizes)
