@@ -60,7 +60,7 @@ class SizeSearch:
         return sizes
 
     def polished(self, sizes: Sizes) -> Sizes:
-        """The same terms vary, as finely as the data shows, however little of the whole that gains."""
+        """The same terms vary, as finely as the data shows, however little that gains."""
         gain = max(self.per_function, FUNCTION_COST / 2)
         for term in [term for term, size in enumerate(sizes) if size > 1] * 2:
             scores = np.log(self.by_size(sizes, term)) + gain * np.arange(self.functions + 1)

@@ -21,7 +21,7 @@ PLATEAU = 2.0
 
 def prune(found: Fit) -> Fit:
     """Refit with the final model's weights, and drop terms that a closer look does not bear out."""
-    start = _without_idle_parts(found.estimate)
+    start = _without_idle_parts(_with_sums_apart(found.estimate))
     design, terms, model = start.design, start.terms, start.model
     while True:
         estimate = Estimate(design, design.weigh(model), terms)
@@ -60,6 +60,18 @@ def with_weak_terms(found: Fit) -> Fit:
 def on_plateau(found: Fit) -> bool:
     """Whether all the other terms together would hardly lower the misfit."""
     return found.choice.rss <= PLATEAU**2 * found.choice.least_rss
+
+
+def _with_sums_apart(estimate: Estimate) -> Estimate:
+    """A sum beside one of its own parts is no single term: laplacian(u) - u_xx is u_yy."""
+    fluxes, terms = estimate.design.plan.fluxes, set(estimate.terms)
+    for term in estimate.terms:
+        parts = {fluxes.index(flux) for flux, _ in fluxes[term].parts if flux in fluxes}
+        apart = len(parts) == len(fluxes[term].parts) and term not in estimate.design.plan.forced
+        if apart and term not in parts and parts & terms:
+            terms = terms - {term} | parts
+    same = terms == set(estimate.terms)
+    return estimate if same else Estimate(estimate.design, estimate.weighted, list(terms))
 
 
 def _without_idle_parts(estimate: Estimate) -> Estimate:
