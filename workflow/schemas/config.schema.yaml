@@ -182,6 +182,11 @@ properties:
             select: {type: object}
             missing: {type: [number, string, array]}
             average: {type: object, additionalProperties: {type: integer, minimum: 1}}
+            scalars:
+              type: object
+              additionalProperties: {type: [number, array], items: {type: number}}
+            geometry: {enum: [flat, cylindrical, spherical, globe]}
+            radius: {type: number, exclusiveMinimum: 0}
             errors: {type: [number, string, array, object]}
         search: {$ref: "#/$defs/search"}
         settings: {type: object, additionalProperties: {$ref: "#/$defs/stages"}}

@@ -12,6 +12,11 @@ from pdesift.dynamics.system import known_ranges, needed_variables
 from pdesift.report.units import with_units
 
 
+def needed_scalars(result: Result) -> list[str]:
+    variables = needed_variables(result.equations)
+    return [name for name in result.scalars if Variable(name) in variables]
+
+
 def matched(result: Result, start_date: str | None, run: xr.Dataset) -> xr.Dataset:
     """`start_date` is the date from which the time of the result's own data counts."""
     time, variables = result.dims[0], needed_variables(result.equations)

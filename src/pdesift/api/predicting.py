@@ -8,7 +8,7 @@ import pandas as pd
 import xarray as xr
 
 from pdesift.api.inputs import Source, opened
-from pdesift.api.matching import matched
+from pdesift.api.matching import matched, needed_scalars
 from pdesift.core.dates import as_dates, first_date
 from pdesift.core.errors import InputError
 from pdesift.core.result import Result
@@ -65,12 +65,12 @@ def _start(
     result: Result, start_date: str | None, start: Source | Sequence[Source], reading: ReadOptions
 ) -> xr.Dataset:
     """One frame, or a whole run with its outliers and gaps repaired."""
-    if (frame := read_frame(start, reading)) is not None:
+    if (frame := read_frame(start, reading, needed_scalars(result))) is not None:
         return matched(result, start_date, frame)
     data, *others = opened(start, reading)
     if others:
         raise InputError(f"These are {len(others) + 1} separate runs: predict from one at a time.")
-    run = matched(result, start_date, whole_run(data, reading))
+    run = matched(result, start_date, whole_run(data, reading, needed_scalars(result)))
     if is_scattered(run):
         return reconstruct(denoise(run, "repair"), result.equations)
     return run if is_sparse(run) else denoise(run, "repair")

@@ -11,13 +11,15 @@ import xarray as xr
 from pdesift.api.inputs import Source, opened
 from pdesift.core.errors import InputError
 from pdesift.core.storage import PathLike
+from pdesift.reading.axes.in_datasets import variables_of
 from pdesift.reading.fields.among_variables import as_dataset
 from pdesift.reading.fields.roles import candidates, main_field
 from pdesift.reading.fields.run_plan import plan_runs
+from pdesift.reading.fields.scalars import scalars_among
 from pdesift.reading.fields.values import load
 from pdesift.reading.formats.cf import decoded_attrs
 from pdesift.reading.notes import as_attrs, notes_of
-from pdesift.reading.options import ReadOptions
+from pdesift.reading.options import PHYSICS, ReadOptions
 from pdesift.reading.tables.data_frames import from_data_frame
 from pdesift.reading.tables.table import SOURCE_COLUMN, SOURCE_ROW
 from pdesift.reading.to_runs import as_one_dataset, tidy_runs
@@ -49,6 +51,8 @@ def repair(data: Source | Sequence[PathLike], **reading: Unpack[ReadOptions]) ->
     Cells that cannot be restored are NaN. `cleaned.attrs["notes"]` says what was assumed. The
     options are those of `discover`.
     """
+    if idle := [name for name in PHYSICS if reading.get(name) is not None]:
+        raise InputError(f"`{idle[0]}` has no bearing on a repair: leave it out.")
     datasets = opened(data, reading)
     listed_arrays = isinstance(data, list | tuple) and not all(
         isinstance(d, str | os.PathLike) for d in data
@@ -59,7 +63,8 @@ def repair(data: Source | Sequence[PathLike], **reading: Unpack[ReadOptions]) ->
     if reading.get("average"):
         if isinstance(data, pd.DataFrame):
             raise InputError("`repair` keeps the rows of a DataFrame, so it cannot `average` them.")
-        averages = as_one_dataset(tidy_runs([dataset], reading, whole=True))
+        own = scalars_among(variables_of(dataset))
+        averages = as_one_dataset(tidy_runs([dataset], reading, True, own or None))
         dataset, reading = averages.assign_attrs(dataset.attrs | averages.attrs), {}
     runs = [denoise(run, "repair") for run in tidy_runs([dataset], reading, whole=True)]
     remarks = as_attrs(note for run in runs for note in notes_of(run))

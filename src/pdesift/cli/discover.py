@@ -38,7 +38,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     search.add_argument(
         "--lhs", metavar="u_tt", help="find this one equation; other fields are then given inputs"
     )
-    search.add_argument("--vary", metavar="t|x", help="let the coefficients vary along this axis")
+    search.add_argument(
+        "--vary",
+        metavar="x|x,t|u",
+        help="let the coefficients vary with one or two axes, or a field",
+    )
     search.add_argument("--degree", type=int, metavar="N", help="the highest power (default: 3)")
     search.add_argument(
         "--order", type=int, metavar="N", help="the highest derivative (default: 4)"

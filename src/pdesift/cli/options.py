@@ -95,7 +95,9 @@ def add_result(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def axis_option(convert: Callable[[str], Any]) -> Callable[[str], tuple[str, Any]]:
+def axis_option(
+    convert: Callable[[str], Any], form: str = "AXIS=VALUE"
+) -> Callable[[str], tuple[str, Any]]:
     """The type of an option that is written `AXIS=VALUE`."""
 
     def parse(text: str) -> tuple[str, Any]:
@@ -105,7 +107,7 @@ def axis_option(convert: Callable[[str], Any]) -> Callable[[str], tuple[str, Any
                 return axis, convert(value)
         except ValueError:
             pass
-        raise argparse.ArgumentTypeError(f"cannot read {text!r} as AXIS=VALUE")
+        raise argparse.ArgumentTypeError(f"cannot read {text!r} as {form}")
 
     return parse
 
@@ -158,14 +160,29 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
         metavar="[FIELD=]SD",
         help="the measurements' standard deviation: a number, one per sensor, or a column's name",
     )
+    group.add_argument(
+        "--scalars",
+        type=axis_option(lambda text: [float(item) for item in text.split(",")], "NAME=NUMBERS"),
+        action="append",
+        metavar="NAME=LIST",
+        help="a number that describes a whole run, as nu=0.1; for several runs, nu=0.1,0.2",
+    )
+    group.add_argument(
+        "--geometry",
+        metavar="KIND",
+        help="flat, cylindrical, spherical, or globe for latitude and longitude",
+    )
+    group.add_argument(
+        "--radius", type=step, metavar="R", help="the globe's (default: the Earth's, in metres)"
+    )
 
 
 def reading(arguments: argparse.Namespace) -> dict[str, Any]:
     """The options of `add_reading`, as keyword arguments of the API."""
-    options = given(arguments, "var", "dims", "time", "fields", "missing")
+    options = given(arguments, "var", "dims", "time", "fields", "missing", "geometry", "radius")
     if spacing := {axis: value for axis in AXES if (value := getattr(arguments, f"d{axis}"))}:
         options["spacing"] = spacing
-    return options | keyed(arguments, *BY_AXIS, "errors")
+    return options | keyed(arguments, *BY_AXIS, "errors", "scalars")
 
 
 def keyed(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:

@@ -5,7 +5,8 @@ import re
 # Arguments whose flag has the same name.
 OPTIONS = (
     "average|bins|boundary|bounds|coords|degree|dims|dt|errors|estimator|exclude|extra|fields|frames"
-    "|include|lags|lhs|method|missing|order|origin|select|start|terms|time|var|vary"
+    "|geometry|include|lags|lhs|method|missing|order|origin|radius|scalars|select|start|terms|time"
+    "|var|vary"
 )
 _OPTION = re.compile(rf'`({OPTIONS})(?:=("?)([^`]*)\2)?`')
 _SPACING = re.compile(r"`spacing=\{([^`]*)\}`")

@@ -17,13 +17,14 @@ from pdesift.reading.arranging import with_options
 from pdesift.reading.axes.in_datasets import variables_of
 from pdesift.reading.axes.stated import stored_steps
 from pdesift.reading.axes.time_and_space import Variables, find_time
-from pdesift.reading.fields.among_arrays import from_arrays
+from pdesift.reading.fields.among_arrays import from_arrays, squeezed
 from pdesift.reading.fields.among_tables import from_sheets
 from pdesift.reading.fields.field_files import merged_fields, options_for_part, with_field_named
 from pdesift.reading.fields.frame_files import is_frame, joined_frames, table_arrays
 from pdesift.reading.fields.masks import may_be_mask
-from pdesift.reading.fields.roles import SET_ASIDE, is_error, main_field
+from pdesift.reading.fields.roles import SET_ASIDE, candidates, is_error, main_field
 from pdesift.reading.fields.run_plan import axes_of
+from pdesift.reading.fields.scalars import may_be_scalar, without_scalars
 from pdesift.reading.formats import opening
 from pdesift.reading.notes import as_attrs, listed, notes_of
 from pdesift.reading.options import (
@@ -41,12 +42,13 @@ from pdesift.reading.to_runs import as_one_dataset, tidy_runs
 def read(path: PathLike | Sequence[PathLike], **options: Unpack[ReadOptions]) -> xr.Dataset:
     """The fields in a file, or in the files of one run; `attrs["notes"]` says what was chosen.
 
-    The options are those of `ReadOptions`. With `missing`, `average` or `errors` the axes are
-    tidied as for `discover`. Otherwise data past `limits.MAX_VALUES` is left on disk.
+    The options are those of `ReadOptions`. With `missing`, `average`, `errors`, `scalars`,
+    `geometry` or `radius` the axes are tidied as for `discover`. Otherwise data past
+    `limits.MAX_VALUES` is left on disk.
     """
     data = open_one(path, options)
     if changes_values(options):
-        return as_one_dataset(tidy_runs([data], options, whole=True))
+        return as_one_dataset(tidy_runs([data], options, True, options.get("scalars")))
     narrowed = _narrowed(data, options)
     narrowed.set_close(data.close)
     return narrowed
@@ -165,7 +167,11 @@ def dataset_of(file: File, options: ReadOptions) -> xr.Dataset:
         data = from_sheets(file.tables, options, notes)
     else:
         with opening.reading(file.path, file.form):
-            data = from_arrays(file.arrays, options, notes)
+            single = {naming.leaf(p): squeezed(v) for p, v in file.arrays.items() if v.size == 1}
+            scalars = {name: v for name, v in single.items() if may_be_scalar(name, v)}
+            data = from_arrays(file.arrays, without_scalars(options, scalars), notes)
+            taken = {*data.dims, *(name for name, v in data.variables.items() if v.ndim)}
+            data = data.assign_coords({n: v.load() for n, v in scalars.items() if n not in taken})
     data = with_options(data, stored_steps(file.arrays), options, notes)
     summary = _mark_time(data, options)
     if sum(variable.size for variable in data.variables.values()) <= limits.MAX_VALUES:
@@ -181,10 +187,11 @@ def dataset_of(file: File, options: ReadOptions) -> xr.Dataset:
 def _narrowed(data: xr.Dataset, options: ReadOptions) -> xr.Dataset:
     """The variables asked for, and their errors. Masks stay as coordinates, for `as_runs`."""
     aside = [name for name, v in variables_of(data).items() if v.encoding.get(SET_ASIDE)]
+    aside = [name for name in aside if not may_be_scalar(name, data.variables[name])]
     data = data.drop_vars([*aside, SOURCE_ROW, SOURCE_COLUMN], errors="ignore")
-    if not (var := variable_names(options)):
+    if not variable_names(options):
         return data
-    chosen = naming.choose(var, [str(name) for name in data.data_vars])
+    chosen = list(candidates(data, options))
     rest = {n: v for n, v in variables_of(data).items() if n in data.data_vars and n not in chosen}
     errors = [n for n, v in rest.items() if is_error(v) and n.removesuffix("_error") in chosen]
     return data.set_coords([n for n, v in rest.items() if may_be_mask(n, v)])[chosen + errors]

@@ -32,6 +32,9 @@ class ReadOptions(TypedDict, total=False):
     - `average`: the number of neighbouring points of an axis to average into one.
     - `errors`: the standard deviations of the measurements: a number, one per sensor, a mapping
       from place to number, a DataArray, or the name of a variable; or one of these for each field.
+    - `scalars`: by name, a number that describes a whole run, such as a viscosity: one per run.
+    - `geometry`: `"flat"`, `"cylindrical"`, `"spherical"`, or `"globe"` for latitude and longitude.
+    - `radius`: that of the globe; by default the Earth's, in metres.
     """
 
     var: str | Sequence[str] | None
@@ -45,6 +48,13 @@ class ReadOptions(TypedDict, total=False):
     missing: float | str | Sequence[float | str] | None
     average: Mapping[str, int] | None
     errors: Errors | Mapping[str, Errors] | None
+    scalars: Mapping[str, float | Sequence[float]] | None
+    geometry: str | None
+    radius: float | None
+
+
+# The options that bear on the equation, and not on the values.
+PHYSICS = ("scalars", "geometry", "radius")
 
 
 def check_names(options: ReadOptions) -> None:
@@ -95,8 +105,8 @@ def by_axis(option: str, options: ReadOptions, keys: Mapping[str, str]) -> dict[
 
 
 def changes_values(options: ReadOptions) -> bool:
-    """Whether an option is given that acts on the values of tidy runs."""
-    return any(options.get(name) is not None for name in ("missing", "average", "errors"))
+    """Whether an option is given that acts on tidy runs."""
+    return any(options.get(name) is not None for name in ("missing", "average", "errors", *PHYSICS))
 
 
 def placed_axes(options: ReadOptions) -> set[str]:

@@ -1,6 +1,7 @@
 """Read the start of a prediction: a run, or a single frame, which is too short to be one."""
 
 import os
+from collections.abc import Collection
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -18,13 +19,13 @@ from pdesift.reading.fields.among_variables import as_dataset
 from pdesift.reading.fields.averaging import averaged
 from pdesift.reading.fields.frame_files import clocks, joined_frames
 from pdesift.reading.fields.loaded_run import LoadedRun
-from pdesift.reading.fields.run_plan import plan_runs
+from pdesift.reading.fields.run_plan import plan_runs, with_stated_scalars
 from pdesift.reading.files import File, dataset_of
 from pdesift.reading.options import ReadOptions, check_names
 from pdesift.reading.tables.data_frames import from_data_frame
 
 
-def read_frame(source: Any, options: ReadOptions) -> xr.Dataset | None:
+def read_frame(source: Any, options: ReadOptions, scalars: Collection[str]) -> xr.Dataset | None:
     """A tidy run of one time, which is NaN if it is not stated. None if `source` is no frame."""
     check_names(options)
     with ExitStack() as stack:
@@ -35,7 +36,8 @@ def read_frame(source: Any, options: ReadOptions) -> xr.Dataset | None:
     # The frame twice over is a run, whose axes and fields are found as those of any other.
     options = options | {"time": None, "coords": {**(options.get("coords") or {}), "t": [0, 1]}}
     twice, options = joined_frames([arrays] * 2, [file.path] * 2, options, [])
-    run = whole_run(dataset_of(File(file.path, file.form, stack, {}, twice, []), options), options)
+    data = dataset_of(File(file.path, file.form, stack, {}, twice, []), options)
+    run = whole_run(data, options, scalars)
     if is_scattered(run):
         raise InputError("The places of this frame form no grid: interpolate it onto one.")
     time, moment = dims(run)[0], (np.array([np.nan]), dict[str, Any]())
@@ -45,13 +47,20 @@ def read_frame(source: Any, options: ReadOptions) -> xr.Dataset | None:
     return run.isel({time: [0]}).assign_coords({time: (time, *moment)}).drop_attrs(deep=False)
 
 
-def whole_run(data: xr.Dataset, options: ReadOptions) -> xr.Dataset:
-    """The one run in arranged data, with every variable. Unlike a fit, a start may be constant."""
+def whole_run(data: xr.Dataset, options: ReadOptions, scalars: Collection[str]) -> xr.Dataset:
+    """The one run in arranged data, with every variable and with these of its scalars.
+
+    Unlike the data of a fit, a start may be constant, and keeps the centre of a radial axis.
+    """
     plan, *others = plan_runs(data, options)
     if others:
         raise InputError(f"The start holds {len(others) + 1} runs: `select` one of them.")
+    plan = with_stated_scalars([plan], options)[0].curved(options)
+    if any(axis.attrs.get("geometry") == "latitude" for axis in plan.axes):
+        plan = plan.regular()
     plan = averaged(plan, options) if options.get("average") else plan
-    return LoadedRun.of(plan).to_dataset({name: m.role for name, m in plan.members.items()})
+    run = LoadedRun.of(plan).with_scalars(scalars)
+    return run.to_dataset({name: member.role for name, member in run.plan.members.items()})
 
 
 def _as_file(source: Any, stack: ExitStack) -> File | None:

@@ -1,7 +1,7 @@
 """Turn a user's xarray objects and DataFrames into tidy runs, as `core/runs.py` defines them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Unpack
 
 import numpy as np
@@ -15,7 +15,8 @@ from pdesift.reading.arranging import Data, arranged
 from pdesift.reading.fields.averaging import averaged
 from pdesift.reading.fields.large_data import plan_blocks
 from pdesift.reading.fields.loaded_run import LoadedRun, too_small
-from pdesift.reading.fields.run_plan import RunPlan, plan_runs
+from pdesift.reading.fields.run_plan import RunPlan, plan_runs, with_stated_scalars
+from pdesift.reading.fields.scalars import chosen_scalars
 from pdesift.reading.fields.values import is_flat
 from pdesift.reading.notes import listed
 from pdesift.reading.options import ReadOptions, variable_names
@@ -36,13 +37,24 @@ def as_runs(
 
 
 def tidy_runs(
-    datasets: Sequence[xr.Dataset], options: ReadOptions, whole: bool = False
+    datasets: Sequence[xr.Dataset],
+    options: ReadOptions,
+    whole: bool = False,
+    needed: Collection[str] | None = None,
 ) -> list[xr.Dataset]:
-    """`as_runs` for Datasets that are arranged already."""
+    """`as_runs` for Datasets that are arranged already.
+
+    `needed` names the scalars to keep. By default they are those that differ between the runs.
+    """
     if not datasets:
         raise InputError("The list of runs is empty: give at least one file, array or table.")
     plans = [plan for dataset in datasets for plan in plan_runs(dataset, options)]
+    plans = with_stated_scalars(plans, options)
     _check_alike(plans)
+    if not whole:
+        plans = [plan.curved(options).regular() for plan in plans]
+    elif options.get("geometry") is not None or options.get("radius") is not None:
+        plans = [plan.curved(options) for plan in plans]
     if options.get("average"):
         plans = [averaged(plan, options) for plan in plans]
 
@@ -57,6 +69,11 @@ def tidy_runs(
         if reason := run.lack_of_signal():
             place = f"In run {number}, " if len(runs) > 1 else ""
             raise InputError(f"{place}{reason}: check the export, or choose another with `var`.")
+    if needed is None:
+        # The blocks of a single run may differ in an input that is level within each.
+        found = [run.scalars() for run in runs] if len(plans) > 1 else [plans[0].scalars]
+        needed = chosen_scalars(found, options, plans[0].notes)
+    runs = [run.with_scalars(needed) for run in runs]
     if (count := sum(run.checked_count() for run in runs)) < limits.MIN_VALUES:
         raise too_small(f"it has {count} samples", limits.MIN_VALUES)
     if not whole:
@@ -72,9 +89,9 @@ def as_one_dataset(runs: Sequence[xr.Dataset]) -> xr.Dataset:
     if len(runs) == 1:
         return runs[0]
     if not is_scattered(runs[0]):
-        return xr.concat(runs, "run")
+        return xr.concat(runs, "run", data_vars="all")
     numbers = np.repeat(range(len(runs)), [run.sizes[SAMPLE] for run in runs])
-    return xr.concat(runs, SAMPLE).assign_coords(run=(SAMPLE, numbers))
+    return xr.concat(runs, SAMPLE, data_vars="all").assign_coords(run=(SAMPLE, numbers))
 
 
 def _check_alike(plans: Sequence[RunPlan]) -> None:

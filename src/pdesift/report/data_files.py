@@ -9,6 +9,7 @@ import xarray as xr
 from pdesift.core import storage
 from pdesift.core.errors import InputError
 from pdesift.core.runs import SAMPLE
+from pdesift.reading.fields.scalars import may_be_scalar
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 SUFFIXES = (".nc", *SEPARATORS)
@@ -32,7 +33,12 @@ def write_data(data: xr.Dataset, path: Path) -> None:
 def _long_table(data: xr.Dataset) -> pd.DataFrame:
     """A row per cell or sample, with the coordinates first."""
     dims = max((variable.dims for variable in data.data_vars.values()), key=len)
-    names = [n for n in (*data.coords, *data.data_vars) if set() < set(data[n].dims) <= set(dims)]
+    names = [
+        name
+        for name in (*data.coords, *data.data_vars)
+        if set() < set(data[name].dims) <= set(dims)
+        or may_be_scalar(str(name), data.variables[name])
+    ]
     table = data[names].to_dataframe(list(dims)).reset_index()
     leading = [] if dims == (SAMPLE,) else list(dims)
     columns = {}

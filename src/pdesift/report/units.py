@@ -61,7 +61,8 @@ def parameter_units(formulas: Formulas, run: xr.Dataset) -> dict[str, str]:
 
 def _stated(run: xr.Dataset) -> dict[str, Powers]:
     """By field and axis; empty if the run states no units at all."""
-    stated = {n: str(run.variables[n].attrs.get("units", "")) for n in (*names(run), *dims(run))}
+    known = (*names(run, "field", "input", "scalar"), *dims(run))
+    stated = {name: str(run.variables[name].attrs.get("units", "")) for name in known}
     if not any(stated.values()):
         return {}
     return {n: _parse(text) if text.strip() else Counter([f"[{n}]"]) for n, text in stated.items()}

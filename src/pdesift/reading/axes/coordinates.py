@@ -1,5 +1,7 @@
 """Turn each stored coordinate into ascending floats."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -29,6 +31,12 @@ _SECONDS_IN = {
     **dict.fromkeys(("hour", "hr", "h"), 3600.0),
     **dict.fromkeys(("day", "d"), 86400.0),
 }
+# By its name, and by CF's spellings of its units.
+_ON_THE_GLOBE = {
+    "latitude": (("lat", "latitude"), re.compile("degrees?_?(north|n)")),
+    "longitude": (("lon", "longitude"), re.compile("degrees?_?(east|e)")),
+}
+_KEPT_ATTRS = ("units", "long_name", "start_date", "other_calendar", "geometry", "radius")
 
 
 @dataclass(frozen=True)
@@ -104,11 +112,7 @@ def as_floats(
 ) -> tuple[np.ndarray, dict[str, Any]]:
     """The values as numbers, with dates and durations in seconds, and the attributes to keep."""
     values = unpacked(coordinate).values
-    attrs = {
-        key: coordinate.attrs[key]
-        for key in ("units", "long_name", "start_date", "other_calendar")
-        if key in coordinate.attrs
-    }
+    attrs = {key: coordinate.attrs[key] for key in _KEPT_ATTRS if key in coordinate.attrs}
     unit, since, _ = str(attrs.get("units", "")).partition(" since ")
     if values.dtype.kind in "OSU":
         values = _from_objects(name, values)
@@ -129,17 +133,22 @@ def as_floats(
         measure = "seconds" if attrs["units"] == "s" else unit
         notes.append(f"{name} holds dates: it counts {measure} from the first.")
     points = np.asarray(values.real, dtype=float)
-    is_longitude = name.lower() in ("lon", "longitude") or str(attrs.get("units")).startswith(
-        "degrees_e"
-    )
-    if (
-        is_longitude
-        and 180 < np.ptp(points) < 360
-        and (gaps := np.diff(np.sort(points))).max() > 180
-    ):
-        notes.append(f"{name} wraps around: took 360 degrees off its western part.")
-        points = np.where(points > np.sort(points)[gaps.argmax()], points - 360, points)
+    if globe_role(name, attrs) == "longitude" and 180 < np.ptp(points) < 360:
+        distinct = np.unique(points)
+        gaps, seam = np.diff(distinct), 360 - np.ptp(points)
+        # Around the whole globe, a gap of a few steps is only some missing columns.
+        if gaps.max() > min(180, max(2 * seam, LONGEST_THINNED_STEP * np.median(gaps))):
+            notes.append(f"{name} wraps around: took 360 degrees off its western part.")
+            points = np.where(points > distinct[gaps.argmax()], points - 360, points)
     return points, attrs
+
+
+def globe_role(name: str, attrs: Mapping[str, Any]) -> str | None:
+    """`latitude` or `longitude`, if the units or else the name say so."""
+    units = str(attrs.get("units")).strip().lower()
+    by_units = [role for role, (_, own) in _ON_THE_GLOBE.items() if own.fullmatch(units)]
+    by_name = [role for role, (names, _) in _ON_THE_GLOBE.items() if name.lower() in names]
+    return next(iter(by_units + by_name), None)
 
 
 def seconds_in(unit: str) -> float | None:

@@ -20,6 +20,7 @@ from pdesift.reading.fields.among_columns import from_columns
 from pdesift.reading.fields.measurement_errors import arrays_as_columns
 from pdesift.reading.fields.roles import main_field
 from pdesift.reading.fields.run_plan import axes_of
+from pdesift.reading.fields.scalars import may_be_scalar, without_scalars
 from pdesift.reading.options import ReadOptions, axis_names, placed_axes
 from pdesift.reading.tables.columns import numbered_labels
 
@@ -93,7 +94,12 @@ def as_rows(data: xr.Dataset, main: str, options: ReadOptions, notes: list[str])
     # Where xarray's coordinates hold the axes, its data variables are values whatever their names.
     marked = any(naming.is_space(str(name)) for name in data.coords if name in columns)
     fields = [str(name) for name in data.data_vars if marked and not naming.is_clock(str(name))]
-    table = from_columns(columns, options, notes, [] if options.get("dims") else fields)
-    return table.set_coords([n for n in table.data_vars if n in data.coords]).assign_attrs(
-        data.attrs
-    )
+    # What is the same throughout a run is neither a position nor a label of the rows.
+    of_runs = [
+        str(n) for n in data.coords if n != "run" and repeats and data[n].dims == (repeats[0],)
+    ]
+    scalars = {name: v for name, v in variables_of(data).items() if may_be_scalar(name, v)}
+    known = of_runs if options.get("dims") else fields + of_runs
+    table = from_columns(columns, without_scalars(options, scalars), notes, known)
+    labels = [name for name in table.data_vars if name in data.coords and name not in of_runs]
+    return table.set_coords(labels).assign_coords(scalars).assign_attrs(data.attrs)

@@ -50,7 +50,7 @@ def averaged(plan: RunPlan, options: ReadOptions) -> RunPlan:
         f"{side} along {n}" for n, side in zip(names, sides, strict=True) if side > 1
     )
     plan.notes.append(f"Averaged blocks of {blocks or 'one cell'}.")
-    return RunPlan(axes, False, members, {}, [], plan.notes)
+    return RunPlan(axes, False, members, {}, [], plan.notes, plan.scalars)
 
 
 def _block_sides(plan: RunPlan, options: ReadOptions) -> list[int]:

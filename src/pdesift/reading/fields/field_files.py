@@ -9,6 +9,7 @@ from pdesift.reading import naming
 from pdesift.reading.fields.masks import may_be_mask
 from pdesift.reading.fields.roles import candidates, is_by_product, main_field
 from pdesift.reading.fields.run_plan import axes_of
+from pdesift.reading.fields.scalars import may_be_scalar
 from pdesift.reading.notes import as_attrs, listed, notes_of
 from pdesift.reading.options import (
     ReadOptions,
@@ -66,6 +67,11 @@ def merged_fields(groups: list[list[xr.Dataset]], options: ReadOptions) -> list[
             plain = [part.drop_vars([SOURCE_ROW, SOURCE_COLUMN], errors="ignore") for part in parts]
             if len({frozenset(axes_of(p, min(f))) for p, f in zip(plain, fields, strict=True)}) > 1:
                 raise ValueError("the axes differ")
+            # A number that the files of one run disagree on belongs to a field, not to the run.
+            numbers = [(n, v) for part in plain for n, v in part.variables.items() if not v.ndim]
+            last = dict(numbers)
+            odd = [n for n, v in numbers if may_be_scalar(str(n), v) and not v.equals(last[n])]
+            plain = [part.drop_vars(odd, errors="ignore") for part in plain]
             run = xr.merge(plain, join="exact", compat="equals", combine_attrs="override")
             runs.append(run.assign_attrs(as_attrs(chain(*map(notes_of, parts)))))
     except ValueError:

@@ -1,5 +1,6 @@
 """Load the cells of a planned run, mask them, and keep only the part that holds values."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from pdesift.reading.axes.coverage import fills_grid
 from pdesift.reading.fields.masks import masked_cells, zeroed_obstacle
 from pdesift.reading.fields.measurement_errors import check_errors
 from pdesift.reading.fields.run_plan import RunPlan
+from pdesift.reading.fields.scalars import Scalar
 from pdesift.reading.fields.values import is_flat, load, tidy_values
 from pdesift.reading.notes import as_attrs, listed
 
@@ -58,6 +60,25 @@ class LoadedRun:
     @property
     def fields(self) -> list[str]:
         return [name for name, member in self.plan.members.items() if member.role == "field"]
+
+    def scalars(self) -> dict[str, Scalar]:
+        """The plan's, and the variables that hold one real value all over, as a column may."""
+        level = {
+            name: Scalar.of(float(np.nanmax(values)), member.variable)
+            for name, member in self.plan.members.items()
+            if member.role in ("field", "input") and name.isidentifier() and len(self.values) > 1
+            if np.isrealobj(values := self.values[name]) and is_flat(values)
+            if not np.isnan(values).all()
+        }
+        return self.plan.scalars | level
+
+    def with_scalars(self, names: Collection[str]) -> "LoadedRun":
+        """With these of `scalars` as its only ones, and no longer among its variables."""
+        found = self.scalars() if names else {}
+        scalars = {name: found[name] for name in names if name in found}
+        members = {name: m for name, m in self.plan.members.items() if name not in scalars}
+        plan = replace(self.plan, members=members, scalars=scalars)
+        return LoadedRun(plan, {name: self.values[name] for name in members})
 
     def present(self) -> np.ndarray:
         """Where any field has a value."""
@@ -127,12 +148,14 @@ class LoadedRun:
     def to_dataset(self, roles: dict[str, str]) -> xr.Dataset:
         plan = self.plan
         dims = tuple(dim.name for dim in plan.dims)
-        variables = {}
+        variables: dict[str, tuple] = {}
         for name, role in roles.items():
             stored, values = plan.members[name].variable.attrs, self.values[name]
             attrs = {key: stored[key] for key in ("units", "long_name") if key in stored}
             values = values if values.shape == plan.shape else np.broadcast_to(values, plan.shape)
             variables[name] = (dims, np.ascontiguousarray(values), attrs | {"role": role})
+        for name, scalar in plan.scalars.items():
+            variables[name] = ((), scalar.value, scalar.attrs | {"role": "scalar"})
         coords = {
             axis.name: (dims, axis.points, axis.attrs | {"axis_number": number})
             if plan.scattered

@@ -9,8 +9,9 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.core.terms import Variable
 from pdesift.reading import naming
-from pdesift.reading.axes.time_and_space import Variables
+from pdesift.reading.axes.time_and_space import Variables, counts_runs
 from pdesift.reading.fields.masks import may_be_mask
+from pdesift.reading.fields.scalars import without_scalars
 from pdesift.reading.limits import MAX_VARIABLES
 from pdesift.reading.notes import listed
 from pdesift.reading.options import ReadOptions, error_names, variable_names
@@ -47,7 +48,9 @@ def candidates(data: xr.Dataset, options: ReadOptions) -> dict[str, xr.Variable]
     """The variables that `var` names, or else all that hold no errors."""
     arrays = {str(name): data.variables[name] for name in data.data_vars}
     arrays = {name: v for name, v in arrays.items() if not v.encoding.get(SET_ASIDE)}
-    if var := variable_names(options):
+    coords = {str(name): data.variables[name] for name in data.coords if name not in data.dims}
+    scalars = [n for n, v in coords.items() if all(counts_runs(str(d), {}) for d in v.dims)]
+    if var := variable_names(without_scalars(options, scalars)):
         return {name: arrays[name] for name in naming.choose(var, arrays)}
     errors = [naming.leaf(naming.split_units(name)[0]) for name in error_names(options)]
     return {name: v for name, v in arrays.items() if name not in errors and not is_error(v)}

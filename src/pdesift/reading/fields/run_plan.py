@@ -1,6 +1,6 @@
 """Work out the axes and variables of each run in a Dataset, without loading its fields."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from pdesift.core.errors import InputError
 from pdesift.core.runs import SAMPLE
 from pdesift.reading import naming
 from pdesift.reading.axes.coordinates import Axis, as_floats, tidy_axis
+from pdesift.reading.axes.curvature import regular_points, with_geometry
 from pdesift.reading.axes.in_datasets import is_index, variables_of
 from pdesift.reading.axes.stated import has_coordinate
 from pdesift.reading.axes.time_and_space import (
@@ -31,6 +32,7 @@ from pdesift.reading.fields.roles import (
     is_numeric,
     main_variable,
 )
+from pdesift.reading.fields.scalars import Scalar, scalars_among, stated_scalars
 from pdesift.reading.limits import LONG_AXIS, MAX_SPACE_DIMS
 from pdesift.reading.missing_values import MissingTest, missing_tests
 from pdesift.reading.notes import listed, notes_of, spacing_option
@@ -52,6 +54,8 @@ class RunPlan:
     # Each test of `missing`, with the variable that it names, if it names one.
     tests: list[tuple[MissingTest, xr.Variable | None]]
     notes: list[str]
+    # Every single number that came with the run. Few of them go into it.
+    scalars: dict[str, Scalar]
 
     @property
     def dims(self) -> list[Axis]:
@@ -65,6 +69,39 @@ class RunPlan:
     def part(self, window: tuple[slice, ...]) -> "RunPlan":
         parts = window * len(self.axes) if self.scattered else window
         return replace(self, axes=[a.part(p) for a, p in zip(self.axes, parts, strict=True)])
+
+    def curved(self, options: ReadOptions) -> "RunPlan":
+        """With the geometry that the options or the attributes state."""
+        return replace(
+            self, axes=[self.axes[0], *with_geometry(self.axes[1:], options, self.notes)]
+        )
+
+    def regular(self) -> "RunPlan":
+        """Without the points at the centre or at a pole."""
+        kept = [regular_points(axis, self.notes) for axis in self.axes]
+        if all(own.all() for own in kept):
+            return self
+        kept = [np.logical_and.reduce(kept)] * len(kept) if self.scattered else kept
+        return replace(self, axes=[a.part(own) for a, own in zip(self.axes, kept, strict=True)])
+
+
+def with_stated_scalars(plans: Sequence[RunPlan], options: ReadOptions) -> list[RunPlan]:
+    """The option `scalars` overrules the data's own numbers of the same names."""
+    stated, changed = stated_scalars(options, len(plans)), []
+    for index, plan in enumerate(plans):
+        members = {name: m for name, m in plan.members.items() if name not in stated}
+        taken = stated.keys() & {axis.name for axis in plan.axes}
+        if taken or not any(member.role == "field" for member in members.values()):
+            name = min(taken or stated.keys() & plan.members.keys())
+            raise InputError(f"{name} is an axis or the field: give `scalars` another name.")
+        scalars = dict(plan.scalars)
+        for name, values in stated.items():
+            if name in scalars or name in plan.members:
+                plan.notes.append(f"Replaced the data's own {name} with the stated value.")
+            attrs = scalars[name].attrs if name in scalars else {}
+            scalars[name] = Scalar(float(values[index]), attrs)
+        changed.append(replace(plan, members=members, scalars=scalars))
+    return changed
 
 
 def axes_of(data: xr.Dataset, main: str) -> list[str]:
@@ -134,6 +171,8 @@ def plan_runs(data: xr.Dataset, options: ReadOptions) -> list[RunPlan]:
             if is_binary(_glimpse(variable).values.astype(complex))
         }
         own = {name: _at(v, where) for name, v in named.items() if name not in masks}
+        scalars = scalars_among({n: v for n, v in variables.items() if n != runs})
+        own = {name: variable for name, variable in own.items() if name not in scalars}
         members = assign_roles(own, names, dims, asked, notes)
         members |= error_members(members, variables, names, options)
         on_axes = {
@@ -148,7 +187,7 @@ def plan_runs(data: xr.Dataset, options: ReadOptions) -> list[RunPlan]:
             )
             for test in missing_tests(options)
         ]
-        plans.append(RunPlan(axes, scattered, members, masks, tests, notes))
+        plans.append(RunPlan(axes, scattered, members, masks, tests, notes, scalars))
     return plans
 
 
