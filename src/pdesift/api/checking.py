@@ -1,12 +1,14 @@
 """Check a result's equations on runs of any sampling."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import xarray as xr
 
-from pdesift.core.result import Equation
-from pdesift.core.runs import dims
+from pdesift.core.result import ByTerm, Equation
+from pdesift.core.runs import dims, scalars
+from pdesift.dynamics.coefficients import with_scalars
 from pdesift.dynamics.prediction.check import MOST_RUNS, Check, RunCheck, check
 from pdesift.report.summary import percent
 from pdesift.sift.joint_fit.reconstruction import reconstruct
@@ -16,7 +18,7 @@ from pdesift.sift.sampling import is_sparse
 def check_on(equations: Sequence[Equation], cleaned: Sequence[xr.Dataset]) -> Check:
     """Sparse samples give no start or boundary values, so a field is first fitted to them."""
     sparse = [index for index, run in enumerate(cleaned[:MOST_RUNS]) if is_sparse(run)]
-    grids = [reconstruct(r, equations) if i in sparse else r for i, r in enumerate(cleaned)]
+    grids = [fitted_field(r, equations) if i in sparse else r for i, r in enumerate(cleaned)]
     outcome = check(equations, grids)
     for index in sparse:
         outcome.runs[index].reconstruction = grids[index]
@@ -29,6 +31,22 @@ def check_on(equations: Sequence[Equation], cleaned: Sequence[xr.Dataset]) -> Ch
             f" The samples themselves, with their noise, miss by {percent(max(errors))}."
         )
     return outcome
+
+
+def fitted_field(run: xr.Dataset, equations: Sequence[Equation]) -> xr.Dataset:
+    """A grid from samples. The equations only guide it, so their mean coefficients will do."""
+    constant = [
+        replace(
+            equation,
+            coefficients=ByTerm(
+                {t: np.nanmean(np.asarray(c)).item() for t, c in equation.coefficients.items()}
+            ),
+            varies_along=None,
+            coordinate=None,
+        )
+        for equation in with_scalars(equations, scalars(run))
+    ]
+    return reconstruct(run, constant).assign({name: run[name] for name in scalars(run)})
 
 
 def _sample_error(outcome: RunCheck, run: xr.Dataset) -> float | None:

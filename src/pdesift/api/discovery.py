@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import xarray as xr
 
-from pdesift.api.inputs import Source, open_runs, origin_of
+from pdesift.api.inputs import Source, open_runs, opened, origin_of
 from pdesift.core import storage
 from pdesift.core.errors import InputError
+from pdesift.core.geometry import Geometry
 from pdesift.core.origin import Origin
 from pdesift.core.result import Result
 from pdesift.core.search import Search
@@ -23,6 +24,7 @@ from pdesift.core.storage import PathLike
 from pdesift.pipeline import Pipeline, Settings
 from pdesift.reading.notes import notes_of
 from pdesift.reading.options import ReadOptions
+from pdesift.reading.to_runs import tidy_runs
 from pdesift.report.units import with_units
 from pdesift.stages import denoise
 
@@ -44,6 +46,8 @@ class Discovery(Result):
     cleaned: list[xr.Dataset] = field(default_factory=list, compare=False)
     # The date from which time counts, if the data has dates.
     start_date: str | None = None
+    # Curvature is part of the terms, so other data has to be read alike.
+    geometry: Geometry = Geometry(())
     # Set by `check`.
     prediction: "Check | None" = field(default=None, compare=False)
     origin: Origin = field(default=Origin(), compare=False)
@@ -64,15 +68,18 @@ class Discovery(Result):
         own["notes"] = list(dict.fromkeys([*read, *result.notes]))
         own["equations"] = with_units(result.equations, runs[0])
         own["start_date"] = runs[0][result.dims[0]].attrs.get("start_date")
+        own["geometry"] = Geometry.of(runs[0])
         return Discovery(**own, runs=list(runs), cleaned=list(cleaned), origin=origin or Origin())
 
     def with_data(
         self, data: Source | Sequence[Source], **reading: Unpack[ReadOptions]
     ) -> "Discovery":
         """The same equations beside other data, for `check`, `report` and `figures`."""
-        from pdesift.api.matching import matched
+        from pdesift.api.matching import matched, needed_scalars, suited
 
-        runs = [matched(self, self.start_date, run) for run in open_runs(data, **reading)]
+        options = suited(self, self.geometry, reading)
+        runs = tidy_runs(opened(data, options), options, needed=needed_scalars(self))
+        runs = [matched(self, self.start_date, run) for run in runs]
         cleaned = [denoise(run, "repair") for run in runs]
         call = origin_of(f"{self.origin.command or 'result'}.with_data", data, reading)
         origin = Origin(call.command, (*self.origin.files, *call.files), fitted_elsewhere=True)
@@ -112,12 +119,15 @@ class Discovery(Result):
         - `boundary`: `"periodic"`, `"fixed"` at the start's values, `"no-flux"`, `"measured"` to
           follow the run, or the number to hold the edge at. A pair is for the lower and the upper
           end, and a dict gives each axis its own.
+        - `reading`: options such as `scalars={"nu": 0.1}`, for a number that the equations hold.
 
         `attrs["notes"]` says what was assumed. Raises `InputError` for what it refuses.
         """
+        from pdesift.api.matching import suited
         from pdesift.api.predicting import prediction
 
-        return prediction(self, self.start_date, start, t, boundary, frames, reading)
+        options = suited(self, self.geometry, reading)
+        return prediction(self, self.start_date, start, t, boundary, frames, options)
 
     def _own_data(self) -> list[xr.Dataset]:
         if not self.cleaned:
@@ -130,7 +140,8 @@ class Discovery(Result):
         """What `--json` prints. It has the key `check` once `check` or `report` has run."""
         dated = {"start_date": self.start_date} if self.start_date else {}
         checked = {"check": self.prediction.to_dict()} if self.prediction else {}
-        return super().to_dict() | dated | checked
+        curved = {"geometry": self.geometry.to_dict()} if self.geometry.curved else {}
+        return super().to_dict() | dated | curved | checked
 
     def to_json(self, path: PathLike | None = None) -> str:
         """`to_dict` as text, which is also written to `path` if there is one."""
@@ -225,7 +236,7 @@ def discover(
       and field, or a file's path. A list of them is several runs of one system.
     - `lhs`: the one equation to find, such as `"u_tt"`; other fields are then given inputs. By
       default, the first time derivative of each field.
-    - `vary`: the axis along which the coefficients vary.
+    - `vary`: what the coefficients vary with: an axis, two as in `"x,t"`, or a field.
     - `degree`, `order`: the highest power and derivative among the default terms.
     - `terms` replaces the default terms, `extra` adds to them, `include` forces terms in and
       `exclude` leaves them out. `"v_t: u*v"` holds for one equation only.

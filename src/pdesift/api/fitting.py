@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, Unpack
 
 from pdesift.api.discovery import Discovery
+from pdesift.api.grouping import groups_in
 from pdesift.api.inputs import Source, opened, origin_of
 from pdesift.core.errors import InputError
 from pdesift.core.formulas import Bounds, Formulas
@@ -30,7 +31,7 @@ def fit(
 
     - `data`: as for `discover`.
     - `equation`: one equation, or a list of them, which may share parameters. A name that is no
-      field, derivative, coordinate or function is a parameter.
+      field, derivative, coordinate, scalar or function is a parameter.
     - `start`, `bounds`: for any of the parameters, a first value, and a lower and an upper bound.
       Either bound may be None.
     - `estimator`: by default, the sampling decides.
@@ -55,12 +56,15 @@ def fit(
     )
     cleaned = [denoise(run, "repair") for run in runs]
     result = fit_parameters(cleaned, formulas, estimator)
+    texts = [equation] if isinstance(equation, str) else equation
+    for fitted, text in zip(result.equations, texts, strict=True):
+        fitted.groups = groups_in(fitted, text, first)
     result.notes += [
         f"{name} was fitted as a parameter: the data's variable of that name is not used."
         for name in result.parameters
         if name in datasets[0].variables
     ]
-    for name, units in parameter_units(formulas, runs[0]).items():
+    for name, units in parameter_units(equation, runs[0]).items():
         result.parameters[name].units = units
     arguments = {"equation": equation, "start": start, "bounds": bounds, "estimator": estimator}
     origin = origin_of("pdesift.fit", data, {**arguments, **reading})

@@ -7,6 +7,7 @@ from pdesift.api.discovery import Discovery
 from pdesift.api.inputs import origin_of
 from pdesift.core import storage
 from pdesift.core.errors import InputError
+from pdesift.core.geometry import Geometry
 from pdesift.core.result import FORMAT_VERSION, Result
 from pdesift.core.storage import PathLike
 from pdesift.dynamics.prediction.check import Check
@@ -24,6 +25,7 @@ def load(path: PathLike) -> Discovery:
         if version <= FORMAT_VERSION:
             checked = Check.from_dict(record["check"]) if "check" in record else None
             own = vars(Result.from_dict(record))
+            own["geometry"] = Geometry.from_dict(record.get("geometry", {}), own["dims"][1:])
             origin = origin_of("pdesift.load", path, {})
             return Discovery(
                 **own, origin=origin, start_date=record.get("start_date"), prediction=checked

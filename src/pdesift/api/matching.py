@@ -5,10 +5,12 @@ import xarray as xr
 
 from pdesift.core.dates import first_date
 from pdesift.core.errors import InputError
+from pdesift.core.geometry import Geometry
 from pdesift.core.result import Result
-from pdesift.core.runs import dims, names
+from pdesift.core.runs import dims, names, scalars
 from pdesift.core.terms import Variable
-from pdesift.dynamics.system import known_ranges, needed_variables
+from pdesift.dynamics.system import needed_variables
+from pdesift.reading.options import ReadOptions
 from pdesift.report.units import with_units
 
 
@@ -17,10 +19,33 @@ def needed_scalars(result: Result) -> list[str]:
     return [name for name in result.scalars if Variable(name) in variables]
 
 
+def suited(result: Result, geometry: Geometry, reading: ReadOptions) -> ReadOptions:
+    """The options for other data. It gets the geometry that is part of the equations' terms."""
+    own: ReadOptions = {"geometry": geometry.kind}
+    own["radius"] = geometry.radius if geometry.kind == "globe" else None
+    for name, value in own.items():
+        if reading.get(name) not in (None, value):
+            size = f", with the radius {geometry.radius:g}" * (geometry.kind == "globe")
+            raise InputError(
+                f"The equations hold for the geometry {geometry.kind}{size}: leave `{name}` out, "
+                "or fit them again with it."
+            )
+    if idle := [
+        name for name in reading.get("scalars") or () if name not in needed_scalars(result)
+    ]:
+        raise InputError(f"The equations have no scalar {idle[0]}: leave it out of `scalars`.")
+    return reading | own
+
+
 def matched(result: Result, start_date: str | None, run: xr.Dataset) -> xr.Dataset:
     """`start_date` is the date from which the time of the result's own data counts."""
     time, variables = result.dims[0], needed_variables(result.equations)
-    needed = {v.name for v in variables}.difference(result.dims)
+    needed = {v.name for v in variables}.difference(result.dims, result.scalars)
+    if lacking := [name for name in needed_scalars(result) if name not in scalars(run)]:
+        raise InputError(
+            f"The equations need the number {lacking[0]}, which this data lacks: state it with "
+            f'`scalars={{"{lacking[0]}": VALUE}}`.'
+        )
     # Time is time under any name, and `u` is what a field without a name is called.
     renames = {dims(run)[0]: time}
     if len(needed) == 1 and names(run) == ["u"]:
@@ -38,11 +63,7 @@ def matched(result: Result, start_date: str | None, run: xr.Dataset) -> xr.Datas
     run = run.rename({old: new for old, new in renames.items() if old != new})
     _check_units(result, run)
     first = first_date(run[time].attrs)
-    if (
-        start_date
-        and first
-        and (Variable(time) in variables or time in known_ranges(result.equations))
-    ):
+    if start_date and first and Variable(time) in variables:
         clock = run[time].attrs | {"start_date": start_date}
         later = (first - np.datetime64(start_date)) / np.timedelta64(1, "s")
         run = run.assign_coords({time: (run[time].dims, run[time].values + later, clock)})

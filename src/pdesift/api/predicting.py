@@ -7,20 +7,20 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from pdesift.api.checking import fitted_field
 from pdesift.api.inputs import Source, opened
 from pdesift.api.matching import matched, needed_scalars
 from pdesift.core.dates import as_dates, first_date
 from pdesift.core.errors import InputError
 from pdesift.core.result import Result
-from pdesift.core.runs import is_scattered
-from pdesift.dynamics.boundaries import Boundary, parse_boundary
+from pdesift.core.runs import is_scattered, scalars
+from pdesift.dynamics.boundaries import Boundary, in_geometry, parse_boundary
 from pdesift.dynamics.prediction.from_start import predict
 from pdesift.reading.limits import MAX_WHOLE_VALUES
 from pdesift.reading.notes import as_attrs
 from pdesift.reading.options import ReadOptions
 from pdesift.reading.starts import read_frame, whole_run
 from pdesift.report.notation import TEXT
-from pdesift.sift.joint_fit.reconstruction import reconstruct
 from pdesift.sift.sampling import is_sparse
 from pdesift.stages import denoise
 
@@ -47,7 +47,7 @@ def prediction(
     if len(times) * np.prod([run.sizes[dim] for dim in space]) > MAX_WHOLE_VALUES:
         raise InputError(f"{len(times):,} frames of this size are too many: ask for fewer times.")
     run = run.assign_coords({time: np.nan_to_num(run[time].values, nan=begin)})
-    fields, notes = predict(result.equations, run, times, ends)
+    fields, notes = predict(result.equations, run, times, in_geometry(ends, run))
     if result.status == "no_equation":
         notes.insert(0, "The equation is a best attempt, which its own data does not support.")
     described = {
@@ -56,7 +56,7 @@ def prediction(
     }
     return xr.Dataset(
         {name: (result.dims, values, run[name].attrs) for name, values in fields.items()},
-        {time: labels} | {dim: run[dim] for dim in space},
+        {time: labels} | {name: run[name] for name in (*space, *scalars(run))},
         described | as_attrs(notes),
     )
 
@@ -72,7 +72,7 @@ def _start(
         raise InputError(f"These are {len(others) + 1} separate runs: predict from one at a time.")
     run = matched(result, start_date, whole_run(data, reading, needed_scalars(result)))
     if is_scattered(run):
-        return reconstruct(denoise(run, "repair"), result.equations)
+        return fitted_field(denoise(run, "repair"), result.equations)
     return run if is_sparse(run) else denoise(run, "repair")
 
 

@@ -8,6 +8,7 @@ With the length h_i of a unit step along axis i, and the volume J of a unit cell
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import xarray as xr
 
@@ -39,6 +40,15 @@ class Geometry:
             return Geometry(space, "globe", curved, float(run.variables[curved[0]].attrs["radius"]))
         kind = next((kind for kind in SYMMETRIES if kind in by_role), "flat")
         return Geometry(space, kind, (by_role[kind],) if kind in by_role else ())
+
+    def to_dict(self) -> dict[str, Any]:
+        size = {"radius": self.radius} if self.kind == "globe" else {}
+        return {"kind": self.kind, "axes": list(self.curved), **size}
+
+    @staticmethod
+    def from_dict(record: dict[str, Any], space: Sequence[str]) -> "Geometry":
+        kind, axes = record.get("kind", "flat"), tuple(record.get("axes", ()))
+        return Geometry(tuple(space), kind, axes, record.get("radius", 1.0))
 
     def gradient(self, terms: Sum, axis: str, constants: Sequence[str] = ()) -> Sum:
         """One component. `constants` names the variables that are neither fields nor in space."""

@@ -66,6 +66,16 @@ def parse_offered(text: str, run: xr.Dataset) -> Term | Group:
     return Group.of(" ".join(text.split()), terms)
 
 
+def split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:
+    cuts = [
+        match.end()
+        for match in separator.finditer(text)
+        if text.count("(", 0, match.end()) == text.count(")", 0, match.end())
+    ]
+    pieces = (text[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True))
+    return [piece for piece in pieces if piece.strip()]
+
+
 def _any_of(names: Sequence[str]) -> str:
     return "|".join(re.escape(name) for name in sorted(names, key=len, reverse=True))
 

@@ -2,6 +2,7 @@
 
 periodic:  u[-j] = u[n - j]
 no-flux:   u[-j] = u[j]              all odd derivatives vanish at the end
+centre:    u[-j] = u[j - 1]          a radius is mirrored half a cell before its first one
 otherwise: u[-j] = 2 u[0] - u[j]     u[0] is given, and higher even derivatives vanish
 """
 
@@ -10,11 +11,15 @@ from numbers import Real
 from typing import TypeAlias
 
 import numpy as np
+import xarray as xr
 from scipy import sparse
 
 from pdesift.core.errors import InputError
+from pdesift.core.geometry import Geometry
 
 PERIODIC, NO_FLUX, FIXED, MEASURED = "periodic", "no-flux", "fixed", "measured"
+# What no-flux means at the lower end of a radius that reaches down to zero.
+CENTRE = "centre"
 _SPELLINGS = {kind: kind for kind in (PERIODIC, NO_FLUX, FIXED, MEASURED)} | {
     "fixed-value": FIXED,
     "dirichlet": FIXED,
@@ -49,6 +54,22 @@ def parse_boundary(boundary: Boundary, space: Sequence[str]) -> Ends:
     return ends
 
 
+def in_geometry(ends: Ends, run: xr.Dataset) -> Ends:
+    """The conditions, as they hold along a radius or a latitude."""
+    geometry = Geometry.of(run)
+    if geometry.kind == "flat":
+        return ends
+    dim = geometry.curved[0]
+    (lower, upper), points = ends[dim], run[dim].values
+    if lower == PERIODIC:
+        raise InputError(
+            f"{dim} is {'a latitude' if geometry.kind == 'globe' else 'a radius'}, which cannot be "
+            "periodic: give it another `boundary`, such as no-flux."
+        )
+    central = geometry.kind != "globe" and points[0] < 1.01 * (points[1] - points[0])
+    return {**ends, dim: (CENTRE, upper)} if central and lower == NO_FLUX else ends
+
+
 def _end(given: object) -> End:
     if isinstance(given, Real) and np.isfinite(float(given)):
         return float(given)
@@ -62,7 +83,7 @@ def _end(given: object) -> End:
 
 def is_given(end: End) -> bool:
     """Whether the outermost cells have given values, and so are not solved for."""
-    return end not in (PERIODIC, NO_FLUX)
+    return end not in (PERIODIC, NO_FLUX, CENTRE)
 
 
 def with_ghosts(size: int, reach: int, ends: tuple[End, End], order: int) -> sparse.csr_array:
@@ -70,10 +91,12 @@ def with_ghosts(size: int, reach: int, ends: tuple[End, End], order: int) -> spa
     cells, pick = np.arange(size), sparse.eye_array(size, format="csr")
     if ends[0] == PERIODIC:
         return pick[np.pad(cells, reach, "wrap")]
-    mirrored, nearest = (pick[np.pad(cells, reach, mode)] for mode in ("reflect", "edge"))
+    images, nearest = np.pad(cells, reach, "reflect"), pick[np.pad(cells, reach, "edge")]
     # Mirror images make odd derivatives beyond the first unstable. Repeating the end does not.
     signs = [0 if order % 2 and order > 1 else -1 if is_given(end) else 1 for end in ends]
-    sign = np.pad(np.ones(size), reach, constant_values=signs)
+    if ends[0] == CENTRE:
+        images[:reach], signs[0] = images[:reach] - 1, 1
+    mirrored, sign = pick[images], np.pad(np.ones(size), reach, constant_values=signs)
     return sparse.csr_array(nearest + sparse.diags_array(sign) @ (mirrored - nearest))
 
 

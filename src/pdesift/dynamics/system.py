@@ -14,11 +14,12 @@ import numpy as np
 
 from pdesift.core.result import Coefficient, Equation
 from pdesift.core.terms import Term, Variable
+from pdesift.dynamics.coefficients import OfField, Tabulated, collapsed
 from pdesift.models.definition import Varying
 
 # Each left-hand side's terms, with their coefficients.
-TermTable = Mapping[Variable, Mapping[Term, complex | Varying]]
-# Each coefficient is a number, an array over the positions, or a function of time.
+TermTable = Mapping[Variable, Mapping[Term, complex | Varying | Tabulated]]
+# Each coefficient is a number, an array over the positions, a function of time or an `OfField`.
 RightHandSide = Mapping[Term, Any]
 
 
@@ -44,6 +45,7 @@ class FirstOrderSystem:
     def derivatives(self) -> dict[Variable, SpaceDerivative]:
         """The variables that `rates` needs: all in the terms, except for the coordinates."""
         variables = {v for terms in self.right_sides for term in terms for v in term.variables}
+        variables |= {c.field for c in self._coefficients if isinstance(c, OfField)}
         found = {}
         for variable in sorted(variables - {Variable(self.time), *self._coordinates}, key=str):
             in_time = (self.time,) * variable.derivative.count(self.time)
@@ -63,7 +65,7 @@ class FirstOrderSystem:
         return all(v in self.state or v.name not in self.field_rows for v in sources)
 
     def has_complex_coefficients(self, times: np.ndarray) -> bool:
-        coefficients = (c for terms in self.right_sides for c in terms.values())
+        coefficients = (c.values if isinstance(c, OfField) else c for c in self._coefficients)
         return any(np.iscomplexobj(c(times) if callable(c) else c) for c in coefficients)
 
     def rates(self, time: float, values: Mapping[Variable, Any], like: np.ndarray) -> np.ndarray:
@@ -75,8 +77,13 @@ class FirstOrderSystem:
         rates = np.zeros_like(like)
         for rate, terms in zip(rates, self.right_sides, strict=True):
             for term, c in terms.items():
+                c = c.values(lookup(c.field)) if isinstance(c, OfField) else c
                 rate += (c(time) if callable(c) else c) * term.evaluate(lookup)
         return rates
+
+    @property
+    def _coefficients(self) -> list[Any]:
+        return [c for terms in self.right_sides for c in terms.values()]
 
     @cached_property
     def _coordinates(self) -> dict[Variable, np.ndarray]:
@@ -91,7 +98,9 @@ def compile_equations(table: TermTable, positions: Mapping[str, np.ndarray]) -> 
     """Reduce the equations to first order, and sample their coefficients at the positions."""
     time = next(iter(table)).derivative[0]
 
-    def sampled(c: complex | Varying) -> Any:
+    def sampled(c: complex | Varying | Tabulated) -> Any:
+        if isinstance(c, Tabulated):
+            return c.at(time, positions)
         if not isinstance(c, Varying):
             return c
         return c.values if c.along == time else c.values(positions[c.along])
@@ -107,37 +116,17 @@ def compile_equations(table: TermTable, positions: Mapping[str, np.ndarray]) -> 
 
 
 def needed_variables(equations: Sequence[Equation]) -> set[Variable]:
-    """Return the variables of the right-hand sides, and the fields of the left-hand sides."""
+    """Return the variables of the terms and coefficients, and the fields of the left-hand sides."""
     terms = (term for equation in equations for term in equation.coefficients)
-    own = {Variable(equation.lhs.name) for equation in equations}
+    own = {Variable(name) for e in equations for name in (e.lhs.name, *e.grid)}
     return own.union(*(term.variables for term in terms))
 
 
-def known_ranges(equations: Sequence[Equation]) -> dict[str, tuple[float, float]]:
-    """Return, by the axis that they vary along, the range in which all coefficients are known."""
-    ranges: dict[str, tuple[float, float]] = {}
-    for equation in equations:
-        for along, points in equation.grid.items():
-            rows = np.broadcast_arrays(points, *equation.coefficients.values())
-            known = points[np.isfinite(rows).all(axis=0)]
-            low, high = ranges.get(along, (-np.inf, np.inf))
-            own = known.min(initial=np.inf), known.max(initial=-np.inf)
-            ranges[along] = max(low, own[0]), min(high, own[1])
-    return ranges
-
-
 def term_table(equations: Sequence[Equation]) -> TermTable:
-    """Return found equations as a table, in which each varying coefficient is a function."""
-    return {e.lhs: {t: _coefficient(e, c) for t, c in e.coefficients.items()} for e in equations}
+    """Return found equations as a table, in which each varying coefficient has its points."""
 
+    def entry(equation: Equation, value: Coefficient) -> complex | Tabulated:
+        value = collapsed(value)
+        return Tabulated(equation.grid, value) if isinstance(value, np.ndarray) else value
 
-def _coefficient(equation: Equation, value: Coefficient) -> complex | Varying:
-    """Interpolate a varying coefficient by a cubic spline. Beyond its ends it stays constant."""
-    if not np.ndim(value):
-        return np.asarray(value).item()
-    from scipy.interpolate import make_interp_spline  # slow to import, and seldom needed
-
-    known = np.isfinite(value)
-    points, values = np.asarray(equation.coordinate)[known], np.asarray(value)[known]
-    spline = make_interp_spline(points, values, k=min(3, len(points) - 1))
-    return Varying(str(equation.varies_along), lambda at: spline(np.clip(at, *points[[0, -1]])))
+    return {e.lhs: {t: entry(e, c) for t, c in e.coefficients.items()} for e in equations}

@@ -4,14 +4,16 @@ import html
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from pdesift.core.result import Coefficient, Equation
-from pdesift.core.terms import Factor, Sum, Term, Variable, write_sum
+from pdesift.core.parsing import split_outside_brackets
+from pdesift.core.result import Equation
+from pdesift.core.terms import Factor, Group, Sum, Term, Variable, write_sum
 from pdesift.report.printable import printable
+from pdesift.report.short_form import Entry, entries
 
 DIGITS = 5
 GREEK = re.compile(
@@ -31,6 +33,13 @@ _LATEX_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{} "}
     | {"\\": r"\backslash{}", "^": r"\hat{\ }", "~": r"\sim{}"}
 )
+_TOKEN = re.compile(
+    r"(?:\*\*|\^)\s*(?P<power>[0-9]+(?:\.[0-9]+)?)(?![\w.])"
+    r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    r"|(?P<operator>\*\*|[-+*/^() ])|\w+|.",
+    re.DOTALL,
+)
+_SIGN = re.compile(r"(?<![0-9.][eE])[-+]")
 
 
 def number(value: complex, digits: int = DIGITS) -> str:
@@ -75,9 +84,29 @@ class Notation:
         axes = joint.join(map(self.name, factor.derivative))
         return self.name(factor.name) + self.subscript.format(axes)
 
-    def term(self, term: Term) -> str:
+    def term(self, term: Term | Group) -> str:
+        if isinstance(term, Group):
+            return self._group(term)
         above = self.times.join(self._power(f, p) for f, p in term.powers if p > 0)
         return "/".join([above or "1", *(self._power(f, -p) for f, p in term.powers if p < 0)])
+
+    def _group(self, group: Group) -> str:
+        """As it was written. All but numbers and operators is set as a name, so it stays text."""
+        stems = {"d", *(v.name for term, _ in group.parts for v in term.variables)}
+
+        def written(token: re.Match[str]) -> str:
+            if token["power"]:
+                return self.power.format(token["power"])
+            if token["number"]:
+                return self.number(float(token["number"]))
+            if token["operator"]:
+                return {"*": self.times, "-": self.minus, "^": "**"}.get(token[0], token[0])
+            for stem in sorted(stems, key=len, reverse=True) if token[0] not in stems else ():
+                if axes := re.fullmatch(rf"{re.escape(stem)}_(\w+)", token[0]):
+                    return self.factor(Variable(stem)) + self.subscript.format(self.name(axes[1]))
+            return self.name(token[0])
+
+        return _TOKEN.sub(written, group.text)
 
     def _power(self, factor: Factor, power: int) -> str:
         text = self.factor(factor)
@@ -94,18 +123,21 @@ class Notation:
         )
 
     def equation(self, equation: Equation) -> str:
-        """Without its minor terms."""
-        return f"{self.factor(equation.lhs)} = {self.right_side(equation, equation.major)}"
+        """In its shorter form, without its minor terms."""
+        return f"{self.factor(equation.lhs)} = {self.right_side(equation)}"
 
-    def right_side(self, equation: Equation, shown: Container[Term]) -> str:
+    def right_side(self, equation: Equation, minor: bool = False) -> str:
         """Varying coefficients appear as c_1(x), c_2(x), ... by their place among all terms."""
         return self._joined(
-            self._scaled(self.coefficient(value, index, ", ".join(equation.grid)), term)
-            for index, (term, value) in enumerate(equation.coefficients.items(), 1)
-            if term in shown
+            self._scaled(self.coefficient(entry, equation.grid), entry.term)
+            for entry in entries(equation)
+            if entry.minor == minor
         )
 
-    def _scaled(self, coefficient: str, term: Term) -> str:
+    def _scaled(self, coefficient: str, term: Term | Group) -> str:
+        if isinstance(term, Group):
+            is_sum = len(split_outside_brackets(term.text, _SIGN)) > 1
+            return coefficient + self.times + ("({})" if is_sum else "{}").format(self.term(term))
         if any(power > 0 for _, power in term.powers):
             return coefficient + self.times + self.term(term)
         return coefficient + self.term(term).removeprefix("1")
@@ -117,10 +149,11 @@ class Notation:
             text += f" {sign} {part.removeprefix(self.minus)}" if text else part
         return text or "0"
 
-    def coefficient(self, value: Coefficient, index: int, along: str | None) -> str:
-        if np.ndim(value):
-            return f"{self.name('c')}{self.subscript.format(index)}({self.name(along or '')})"
-        return self.number(complex(value))
+    def coefficient(self, entry: Entry, along: Iterable[str]) -> str:
+        if np.ndim(entry.coefficient):
+            arguments = ", ".join(map(self.name, along))
+            return f"{self.name('c')}{self.subscript.format(entry.number)}({arguments})"
+        return self.number(complex(entry.coefficient))
 
 
 def _latex_name(name: str) -> str:

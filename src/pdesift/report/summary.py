@@ -9,10 +9,11 @@ import xarray as xr
 
 from pdesift.core.dates import span_text
 from pdesift.core.result import Equation, Parameter, Result
-from pdesift.core.runs import SAMPLE, dims, is_scattered, names
-from pdesift.core.terms import Term
+from pdesift.core.runs import SAMPLE, dims, is_scattered, names, scalars
+from pdesift.core.terms import Group, Term
 from pdesift.report.notation import TEXT
 from pdesift.report.printable import printable
+from pdesift.report.short_form import entries
 
 WIDTH = 100
 MOST_RUNS = 4
@@ -29,7 +30,7 @@ ATTEMPT = "Best attempt, which the data does not support"
 
 
 class Row(NamedTuple):
-    term: Term
+    term: Term | Group
     coefficient: str
     stderr: str
     units: str
@@ -39,15 +40,15 @@ class Row(NamedTuple):
 def rows(equation: Equation) -> list[Row]:
     """A varying coefficient shows its range and mean, and the median of its standard error."""
     table = []
-    for index, (term, value) in enumerate(equation.coefficients.items(), 1):
-        text = TEXT.coefficient(value, index, ", ".join(equation.grid))
-        if np.ndim(value):
-            text += f": {_range(np.asarray(value))}"
-        errors = np.abs(np.atleast_1d(equation.stderr.get(term, np.nan)))
+    for entry in entries(equation):
+        text = TEXT.coefficient(entry, equation.grid)
+        if np.ndim(entry.coefficient):
+            text += f": {_range(np.asarray(entry.coefficient))}"
+        errors = np.abs(np.atleast_1d(np.nan if entry.stderr is None else entry.stderr))
         errors = errors[np.isfinite(errors)]
         stderr = _error(np.median(errors)) if errors.size else ""
-        remark = "minor: a flaw of the data could have made it" if term in equation.minor else ""
-        table.append(Row(term, text, stderr, printable(equation.units.get(term, "")), remark))
+        remark = "minor: a flaw of the data could have made it" if entry.minor else ""
+        table.append(Row(entry.term, text, stderr, printable(entry.units), remark))
     return table
 
 
@@ -127,7 +128,8 @@ def data_lines(runs: Sequence[xr.Dataset]) -> list[str]:
         )
         fields = ", ".join(names(run, "field", "input", "rate"))
         count = f" at {run.sizes[SAMPLE]} scattered samples" if is_scattered(run) else ""
-        lines.append(f"{fields}{count} on {'; '.join(axes)}")
+        own = "".join(f"; {name} = {value:.6g}" for name, value in scalars(run).items())
+        lines.append(f"{fields}{count} on {'; '.join(axes)}{own}")
     if len(runs) > MOST_RUNS:
         lines.append(f"and {len(runs) - MOST_RUNS} more runs")
     return lines
@@ -185,7 +187,7 @@ def _equation(equation: Equation, method: str) -> list[str]:
     lines = [f"{'Equation' if equation.fits else ATTEMPT} ({details})"]
     lines.append(f"  {TEXT.equation(equation)}")
     if equation.coefficients:
-        table = [(printable(row.term), *row[1:]) for row in rows(equation)]
+        table = [(TEXT.term(row.term), *row[1:]) for row in rows(equation)]
         lines += ["", *_table("term", "coefficient", table)]
     if equation.alternatives:
         lines += ["", "  Near ties, which fit about as well:"]

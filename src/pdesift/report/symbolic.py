@@ -5,6 +5,7 @@ import sympy
 
 from pdesift.core.result import Result
 from pdesift.core.terms import Factor, Sum, Term, Variable
+from pdesift.report.short_form import entries
 
 _SYMPY_NAMES = {"abs": "Abs", "conj": "conjugate"}
 
@@ -20,8 +21,8 @@ def as_sympy(result: Result) -> list[sympy.Eq]:
             inner = of_sum(factor.argument)
             name = _SYMPY_NAMES.get(factor.name, factor.name)
             return getattr(sympy, name)(inner) if name else inner
-        if factor.name in axes:
-            return axes[factor.name]
+        if factor.name in (*axes, *result.scalars):
+            return sympy.Symbol(factor.name)
         field = sympy.Function(factor.name)(*axes.values())
         return field.diff(*(axes[dim] for dim in factor.derivative)) if factor.derivative else field
 
@@ -35,13 +36,16 @@ def as_sympy(result: Result) -> list[sympy.Eq]:
     equations = []
     for equation in result.equations:
         summands = []
-        for index, (term, value) in enumerate(equation.coefficients.items(), 1):
-            if np.ndim(value):
+        for entry in entries(equation):
+            if np.ndim(entry.coefficient):
                 # Each equation's functions are its own.
                 suffix = f"_{equation.lhs.name}" if len(result.equations) > 1 else ""
-                weight = sympy.Function(f"c_{index}{suffix}")(axes[str(equation.varies_along)])
+                arguments = (of_factor(Variable(name)) for name in equation.grid)
+                weight = sympy.Function(f"c_{entry.number}{suffix}")(*arguments)
             else:
-                weight = sympy.sympify(np.asarray(value).item(), strict=True)
-            summands.append(weight * of_term(term))
+                weight = sympy.sympify(np.asarray(entry.coefficient).item(), strict=True)
+            term = of_sum(dict(entry.parts))
+            # SymPy would multiply a number into a sum.
+            summands.append(sympy.Mul(weight, term, evaluate=not term.is_Add))
         equations.append(sympy.Eq(of_factor(equation.lhs), sympy.Add(*summands), evaluate=False))
     return equations

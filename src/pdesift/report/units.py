@@ -9,28 +9,45 @@ years times daltons. UDUNITS converts, so that `km m^-1` becomes 1000, and refus
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import xarray as xr
 
+from pdesift.core.errors import InputError
 from pdesift.core.formulas import Formulas
+from pdesift.core.geometry import Geometry
+from pdesift.core.parsing import Parser
 from pdesift.core.result import ByTerm, Equation
 from pdesift.core.runs import dims, names
-from pdesift.core.terms import Function, Term, Variable
+from pdesift.core.terms import Function, Group, Sum, Term, Variable
 
 Powers = Counter[str]
 
 _PURE_NUMBERS = {"1", "-", "none", "dimensionless", "unitless"}
 _SYMBOL = re.compile(r"\s*([*/.·]?)\s*((?:[^\W\d]|[°%])+)(?:(?:\^|\*\*)?([-+]?\d{1,2}))?(?!\w)")
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+# Stands for the radius of the globe. No text can hold this name.
+_RADIUS = "radius\n"
+
+
+class _Lengths(Geometry):
+    """A globe whose operators have the right units and no other meaning: degrees become lengths."""
+
+    def _per_length(self, axis: str) -> Sum:
+        powers = [(Variable(axis), 1), (Variable(_RADIUS), -1)] if axis in self.curved else []
+        return {Term.from_powers(powers): 1}
+
+    def _widening(self, axis: str) -> Sum:
+        return {}
 
 
 def with_units(equations: list[Equation], run: xr.Dataset) -> list[Equation]:
     """The equations with `units` filled in, if the run states any."""
     known = _stated(run)
-    return [_annotated(equation, known) for equation in equations] if known else equations
+    return [_annotated(equation, known, run) for equation in equations] if known else equations
 
 
 def units_of(variable: Variable, run: xr.Dataset) -> str:
@@ -39,10 +56,11 @@ def units_of(variable: Variable, run: xr.Dataset) -> str:
     return _write(_of_term(Term.of(variable), known)) if known else ""
 
 
-def parameter_units(formulas: Formulas, run: xr.Dataset) -> dict[str, str]:
+def parameter_units(texts: str | Sequence[str], run: xr.Dataset) -> dict[str, str]:
     """The units that balance the equations, for the parameters whose units follow from that."""
     if not (known := _stated(run)):
         return {}
+    formulas = Formulas.parse(texts, names(run), dims(run), None, None, *_setting(run))
     rows, products = formulas.balances()
     rests = [_of_product(product, known) for product in products]
     symbols = list(dict.fromkeys(symbol for rest in rests for symbol in rest))
@@ -61,11 +79,29 @@ def parameter_units(formulas: Formulas, run: xr.Dataset) -> dict[str, str]:
 
 def _stated(run: xr.Dataset) -> dict[str, Powers]:
     """By field and axis; empty if the run states no units at all."""
-    known = (*names(run, "field", "input", "scalar"), *dims(run))
-    stated = {name: str(run.variables[name].attrs.get("units", "")) for name in known}
+    used = (*names(run, "field", "input", "scalar"), *dims(run))
+    stated = {name: str(run.variables[name].attrs.get("units", "")) for name in used}
     if not any(stated.values()):
         return {}
-    return {n: _parse(text) if text.strip() else Counter([f"[{n}]"]) for n, text in stated.items()}
+    known = {name: _parse(text) for name, text in stated.items() if text.strip()}
+    lengths = [run.variables[dim].attrs.get("radius_units") for dim in dims(run)]
+    return known | {_RADIUS: Counter([next(filter(None, lengths), "[radius]")])}
+
+
+def _setting(run: xr.Dataset) -> tuple[list[str], Geometry]:
+    """The scalars and the geometry with which to parse a text for its units."""
+    geometry = Geometry.of(run)
+    own = _Lengths(**vars(geometry)) if geometry.kind == "globe" else geometry
+    return [*names(run, "scalar"), _RADIUS], own
+
+
+def _leading_part(group: Group, run: xr.Dataset) -> Term:
+    """The part with the highest derivatives, whose weight is the least likely to hide units."""
+    parts = [term for term, _ in group.parts]
+    if Geometry.of(run).kind == "globe":
+        with suppress(InputError):
+            parts = list(Parser(group.text, names(run), dims(run), "term", *_setting(run)).whole())
+    return max(parts, key=lambda term: max((len(v.derivative) for v in term.variables), default=-1))
 
 
 def _of_product(powers: Mapping[Variable, float], known: dict[str, Powers]) -> dict[str, float]:
@@ -76,14 +112,21 @@ def _of_product(powers: Mapping[Variable, float], known: dict[str, Powers]) -> d
     return total
 
 
-def _annotated(equation: Equation, known: dict[str, Powers]) -> Equation:
-    units = ByTerm[str]()
-    for term in equation.coefficients:
+def _annotated(equation: Equation, known: dict[str, Powers], run: xr.Dataset) -> Equation:
+    def of_coefficient(term: Term) -> str:
         powers = _of_term(Term.of(equation.lhs), known)
         powers.subtract(_of_term(term, known))
-        units[term] = _write(powers)
-    alternatives = [_annotated(other, known) for other in equation.alternatives]
-    return replace(equation, units=units, alternatives=alternatives)
+        return _write(powers)
+
+    return replace(
+        equation,
+        units=ByTerm({term: of_coefficient(term) for term in equation.coefficients}),
+        groups=[
+            replace(own, units=of_coefficient(_leading_part(own.group, run)))
+            for own in equation.groups
+        ],
+        alternatives=[_annotated(other, known, run) for other in equation.alternatives],
+    )
 
 
 def _parse(text: str) -> Powers:
@@ -108,9 +151,12 @@ def _of_term(term: Term, known: dict[str, Powers]) -> Powers:
     total: Powers = Counter()
     for factor, power in term.powers:
         if isinstance(factor, Variable):
-            own = known[factor.name].copy()
-            for dim in factor.derivative:
-                own.subtract(known[dim])
+            own, *axes = (
+                known.get(n, Counter([f"[{n}]"])) for n in (factor.name, *factor.derivative)
+            )
+            own = own.copy()
+            for axis in axes:
+                own.subtract(axis)
         elif fraction := factor.as_power():
             own = _of_term(next(iter(fraction[0])), known)
             own = Counter({symbol: p * fraction[1] for symbol, p in own.items()})

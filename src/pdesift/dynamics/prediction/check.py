@@ -9,6 +9,8 @@ import xarray as xr
 
 from pdesift.core.dates import span_text, value_text
 from pdesift.core.result import Equation
+from pdesift.core.runs import scalars
+from pdesift.dynamics.coefficients import beyond_the_coefficients, with_scalars
 from pdesift.dynamics.grid import Grid
 from pdesift.dynamics.method_of_lines import MethodOfLines
 from pdesift.dynamics.prediction.forecasting import Forecast, forecast_run
@@ -83,6 +85,7 @@ def check(equations: Sequence[Equation], runs: Sequence[xr.Dataset]) -> Check:
 
 
 def _check_run(equations: Sequence[Equation], run: xr.Dataset, budget: Budget) -> RunCheck:
+    equations = with_scalars(equations, scalars(run))
     try:
         window = window_of(run, equations)
         space = dict(list(window.axes.items())[1:])
@@ -110,6 +113,9 @@ def _check_run(equations: Sequence[Equation], run: xr.Dataset, budget: Budget) -
     for name in outcome.data:
         outcome.data[name].attrs = run[name].attrs
     outcome.measures["window"] = {d: [float(p[0]), float(p[-1])] for d, p in window.axes.items()}
+    # The rarest values of a field are extremes of the noise, which no fit covers.
+    usual = {name: np.quantile(v.real, [0.01, 0.99]) for name, v in window.values.items()}
+    outcome.message = " ".join([outcome.message, *beyond_the_coefficients(equations, usual)])
     if window.cropped:
         spans = ", ".join(
             f"{d} from {span_text(p[0], p[-1], run[d])}"

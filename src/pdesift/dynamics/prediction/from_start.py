@@ -5,7 +5,7 @@ method of lines.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import xarray as xr
@@ -13,9 +13,10 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.core.progress import track
 from pdesift.core.result import Equation
-from pdesift.core.runs import dims, spacing
+from pdesift.core.runs import dims, scalars, spacing
 from pdesift.core.terms import Term, Variable
 from pdesift.dynamics.boundaries import MEASURED, PERIODIC, Ends
+from pdesift.dynamics.coefficients import beyond_the_coefficients, closed_around, with_scalars
 from pdesift.dynamics.grid import Grid
 from pdesift.dynamics.method_of_lines import MethodOfLines
 from pdesift.dynamics.prediction.observations import Observations
@@ -27,11 +28,11 @@ from pdesift.dynamics.prediction.shocks import (
     with_viscosity,
 )
 from pdesift.dynamics.prediction.spikes import without_spikes
-from pdesift.dynamics.prediction.stepping import Budget, Diverged, forecast
+from pdesift.dynamics.prediction.stepping import CALL_OVERHEAD, Diverged, Limit, TooLong, forecast
 from pdesift.dynamics.prediction.symbol import ILL_POSED, TRIMMED, obstacle, well_posed
 from pdesift.dynamics.simulation.etdrk4 import adaptive
 from pdesift.dynamics.spectral import Spectral
-from pdesift.dynamics.system import compile_equations, known_ranges, needed_variables, term_table
+from pdesift.dynamics.system import compile_equations, needed_variables, term_table
 
 # Per step, as a share of each component's spread.
 TOLERANCE = 1e-6
@@ -39,6 +40,8 @@ TOLERANCE = 1e-6
 STOPS = 65
 # The frames that give the first rate of a field whose equation is of second order.
 RATE_FRAMES = 6
+# The most work, in the units of `stepping`: a minute or two.
+WORK = 2.5e9
 
 
 def predict(
@@ -49,7 +52,7 @@ def predict(
     `run` is a grid whose first frame is the start. Its later frames, if it has any, give the
     inputs, the measured edges and the first rates.
     """
-    time = dims(run)[0]
+    time, equations = dims(run)[0], with_scalars(equations, scalars(run))
     fields = [equation.lhs.name for equation in equations]
     inputs = sorted({v.name for v in needed_variables(equations)}.difference(fields, dims(run)))
     rates = [Variable(e.lhs.name, (time,)) for e in equations if len(e.lhs.derivative) > 1]
@@ -59,7 +62,8 @@ def predict(
     used, despiked = without_spikes(used, fields) if run.sizes[time] == 1 else (used, [])
     shocking = can_form_shocks(equations)
     refinement = Refinement(used, ends, SHOCK_POINTS if shocking else FEWEST_POINTS)
-    notes = [*despiked, *refinement.notes, *_beyond_the_coefficients(equations, run, times)]
+    equations = [closed_around(equation, refinement.periods) for equation in equations]
+    notes = [*despiked, *refinement.notes]
     if run.sizes[time] == 1:
         notes += [f"The start has no {r}, so it is at rest." for r in rates if str(r) not in run]
 
@@ -84,18 +88,29 @@ def predict(
 
     periodic = all(pair[0] == PERIODIC for pair in ends.values())
     spectral = periodic and not inputs and not rates and _is_semilinear(equations)
-    steps = _spectral_frames(equations, ode) if spectral else _frames_by_lines(ode)
+    limit = Limit(WORK, stops[0], stops[-1])
+    steps = _spectral_frames(equations, ode, limit) if spectral else _frames_by_lines(ode, limit)
     first = refinement.at_the_data(np.array([refinement.values[name][0] for name in fields]))
     outcome = np.full((len(times), *first.shape), np.nan, complex if ode.is_complex else float)
     outcome[times == stops[0]], reached = first, stops[0]
-    with suppress(Diverged):
+    try:
         for stop, frame in zip(track(stops[1:], "Predicting"), steps, strict=False):
             if stop in times:
                 outcome[times == stop] = refinement.at_the_data(frame)
             reached = stop
+    except Diverged:
+        pass
+    except TooLong as stopped:
+        raise InputError(
+            f"Predicting up to {time} = {times[-1]:.6g} takes too many steps: it was stopped at "
+            f"{time} = {stopped.args[0]:.3g}. End it sooner with `t`, or start from a coarser grid."
+        ) from None
+    predicted = dict(zip(fields, outcome.swapaxes(0, 1), strict=True))
+    met = {name: run[name].values for name in (*ends, *inputs)} | {time: times} | predicted
+    notes += beyond_the_coefficients(equations, met)
     if reached < times[-1]:
         notes.append(f"The solution blows up after {time} = {reached:.4g}, and is NaN from there.")
-    return dict(zip(fields, outcome.swapaxes(0, 1), strict=True)), notes
+    return predicted, notes
 
 
 class StartValues:
@@ -164,24 +179,13 @@ def _stops(recorded: np.ndarray, times: np.ndarray) -> np.ndarray:
     return np.unique(np.concatenate([recorded[:1], times, extra]))
 
 
-def _beyond_the_coefficients(
-    equations: Sequence[Equation], run: xr.Dataset, times: np.ndarray
-) -> Iterator[str]:
-    for dim, (low, high) in known_ranges(equations).items():
-        points = times if dim == dims(run)[0] else run[dim].values
-        slack = 0.01 * (high - low)
-        if points[0] < low - slack or points[-1] > high + slack:
-            yield (
-                f"The coefficients are known only for {dim} from {low:.4g} to {high:.4g}, and keep "
-                "their last values beyond that."
-            )
-
-
 def _is_semilinear(equations: Sequence[Equation]) -> bool:
     """Whether the highest derivatives are linear in their own field, and of second order or more.
 
     Then the stiff part is diagonal in Fourier space, and no shocks form.
     """
+    if any(equation.lhs.name in other.grid for equation in equations for other in equations):
+        return False
     orders = {True: 0, False: 0}
     for equation in equations:
         for term in equation.coefficients:
@@ -191,16 +195,19 @@ def _is_semilinear(equations: Sequence[Equation]) -> bool:
     return orders[True] > max(orders[False], 1)
 
 
-def _spectral_frames(equations: Sequence[Equation], ode: MethodOfLines) -> Iterator[np.ndarray]:
+def _spectral_frames(
+    equations: Sequence[Equation], ode: MethodOfLines, limit: Limit
+) -> Iterator[np.ndarray]:
     axes = ode.grid.axes
     positions = dict(zip(axes, np.ix_(*axes.values()), strict=True))
     periods = {dim: len(points) * spacing(points) for dim, points in axes.items()}
     start = ode.fields(ode.reference(ode.times[0])).reshape(-1, *ode.grid.shape)
     system = compile_equations(term_table(equations), positions)
-    return adaptive(Spectral(system, periods, start, ode.times, {}), TOLERANCE)
+    count = partial(limit.spend, 12 * (start.size + CALL_OVERHEAD))
+    return adaptive(Spectral(system, periods, start, ode.times, {}), TOLERANCE, count)
 
 
-def _frames_by_lines(ode: MethodOfLines) -> Iterator[np.ndarray]:
-    steps = forecast(ode, 0, Budget(np.inf), tolerance=TOLERANCE, leash=np.inf)
+def _frames_by_lines(ode: MethodOfLines, limit: Limit) -> Iterator[np.ndarray]:
+    steps = forecast(ode, 0, limit, tolerance=TOLERANCE, leash=np.inf)
     for time, inside in zip(ode.times[1:], steps, strict=False):
         yield ode.whole_fields(time, inside).reshape(-1, *ode.grid.shape)

@@ -8,7 +8,7 @@ from scipy.interpolate import make_interp_spline
 
 from pdesift.core.errors import InputError
 from pdesift.core.runs import is_even, spacing
-from pdesift.dynamics.boundaries import PERIODIC, Ends, joins_up, repeats_its_end
+from pdesift.dynamics.boundaries import CENTRE, PERIODIC, Ends, joins_up, repeats_its_end
 
 # Coarser axes are refined to this many points, by the number of space dimensions.
 FEWEST_POINTS = {1: 200, 2: 48, 3: 24}
@@ -21,7 +21,8 @@ class Refinement:
 
     def __init__(self, run: xr.Dataset, ends: Ends, fewest: Mapping[int, int]) -> None:
         self._places = {dim: run[dim].values for dim in ends}
-        self._periods: dict[str, float] = {}
+        self.periods: dict[str, float] = {}
+        self._radii = [dim for dim, (lower, _) in ends.items() if lower == CENTRE]
         self.axes: dict[str, np.ndarray] = {}
         self.notes: list[str] = []
         run = _without_gaps(run, list(ends))
@@ -30,10 +31,13 @@ class Refinement:
             places = self._places[dim]
             if ends[dim][0] == PERIODIC:
                 self._find_period(run, dim, axis)
-            length = self._periods.get(dim, np.ptp(places))
+            length = self.periods.get(dim, np.ptp(places))
             count = _intervals(places, length, fewest[len(ends)])
-            closed = dim not in self._periods
+            closed = dim not in self.periods
             self.axes[dim] = np.linspace(places[0], places[0] + length, count + closed, closed)
+            if dim in self._radii:
+                # No cell lies at the centre, where the terms divide by zero.
+                self.axes[dim] = (np.arange(count + 1) + 0.5) * places[-1] / (count + 0.5)
             self.values = {
                 name: self._resampled(values, axis, dim, run[dim].values, self.axes[dim])
                 for name, values in self.values.items()
@@ -48,10 +52,10 @@ class Refinement:
     def _find_period(self, run: xr.Dataset, dim: str, axis: int) -> None:
         places, first = self._places[dim], next(iter(run.values())).values[:1]
         if repeats_its_end(first, axis):
-            self._periods[dim] = float(np.ptp(places))
+            self.periods[dim] = float(np.ptp(places))
             self.notes.append(f"Took the last point of {dim} for the first one, a period later.")
             return
-        self._periods[dim] = len(places) * spacing(places)
+        self.periods[dim] = len(places) * spacing(places)
         jump = np.abs(first.take(0, axis) - first.take(-1, axis)).max()
         if not joins_up(first, axis) and jump > 0.05 * np.abs(first - first.mean()).max():
             self.notes.append(
@@ -65,10 +69,14 @@ class Refinement:
             return values
         # Between uneven points, higher degrees swing wildly.
         degree = min(5 if is_even(old) else 3, len(old) - 1)
-        if period := self._periods.get(dim):
+        if period := self.periods.get(dim):
             count = np.count_nonzero(old - old[0] < period * (1 - 1e-9))
             turns, cells = np.divmod(np.arange(-OVERLAP, count + OVERLAP), count)
             old, values = old[cells] + turns * period, values.take(cells, axis)
+        if dim in self._radii:
+            images = np.flatnonzero(old > 1e-3 * spacing(old))[::-1]
+            values = np.concatenate([values.take(images, axis), values], axis)
+            old = np.concatenate([-old[images], old])
         return make_interp_spline(old, values, k=degree, axis=axis)(new)
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from pdesift.core.result import ByTerm, Equation
 from pdesift.core.terms import Function, Term, Variable
+from pdesift.dynamics.coefficients import collapsed
 from pdesift.dynamics.method_of_lines import MethodOfLines
 from pdesift.dynamics.system import needed_variables
 
@@ -26,13 +27,13 @@ def can_form_shocks(equations: Sequence[Equation]) -> bool:
     fields = {equation.lhs.name for equation in equations}
     own = [v for v in needed_variables(equations) if v.name in fields]
     carriers = (
-        term
+        term.variables.union(map(Variable, equation.grid) if np.ndim(collapsed(c)) else ())
         for equation in equations
-        for term in equation.coefficients
+        for term, c in equation.coefficients.items()
         if any(v.derivative for v in term.variables.intersection(own))
     )
     first_order = all(len(v.derivative) < 2 for v in [*own, *(e.lhs for e in equations)])
-    return first_order and any(len(term.variables.intersection(own)) > 1 for term in carriers)
+    return first_order and any(len(variables.intersection(own)) > 1 for variables in carriers)
 
 
 def with_viscosity(equations: Sequence[Equation], ode: MethodOfLines) -> list[Equation]:

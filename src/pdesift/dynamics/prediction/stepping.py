@@ -15,6 +15,7 @@ TOLERANCE = 1e-4
 DIVERGED = 10.0
 # Work is counted in evaluations times unknowns. A call's overhead is worth this many unknowns.
 CALL_OVERHEAD = 2000
+SETTLING_STEPS = 500
 
 
 class Diverged(Exception):
@@ -26,6 +27,33 @@ class Budget:
     """The work that is left. It is counted, not timed, so that every machine gets one outcome."""
 
     left: float
+
+    def spend(self, work: float, time: float) -> None:
+        """Count one step, which has reached `time`."""
+        self.left -= work
+
+
+class TooLong(Exception):
+    """Its argument is the time that was reached."""
+
+
+@dataclass
+class Limit(Budget):
+    """A budget for the span from `start` to `end`, which gives up once it clearly will not last."""
+
+    start: float
+    end: float
+    spent: float = 0.0
+    steps: int = 0
+
+    def spend(self, work: float, time: float) -> None:
+        super().spend(work, time)
+        self.spent, self.steps = self.spent + work, self.steps + 1
+        total, done = self.spent + self.left, (time - self.start) / (self.end - self.start)
+        # The first steps are short, so they say little of the pace.
+        settled = self.steps > SETTLING_STEPS and self.spent > total / 50
+        if done < 1 and (self.left <= 0 or (settled and self.spent > 10 * total * done)):
+            raise TooLong(time)
 
 
 def forecast(
@@ -66,6 +94,8 @@ def forecast(
         max_step=4 * max(np.median(np.diff(times)), np.ptp(times) / len(times)),
         **({"jac": ode.jacobian} if implicit else {}),
     )
+    # On a large plane, the fill of a sparse factorisation grows more slowly than the bound above.
+    charged = min(factorisation, 45 * evaluation**1.5)
     counted, interpolant = 0, None
     for time in times[start + 1 :]:
         while solver.t < time:
@@ -74,8 +104,8 @@ def forecast(
             _step(solver)
             if not (np.abs(ode.fields(solver.y) - centre) <= limit).all():
                 raise Diverged
-            work = solver.nfev * evaluation + (solver.nlu * factorisation if implicit else 0)
-            budget.left -= work - counted
+            work = solver.nfev * evaluation + (solver.nlu * charged if implicit else 0)
+            budget.spend(work - counted, solver.t)
             counted, interpolant = work, None
         interpolant = interpolant or solver.dense_output()
         yield ode.fields(interpolant(time))

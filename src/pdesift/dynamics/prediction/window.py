@@ -10,8 +10,9 @@ from scipy.interpolate import make_interp_spline
 
 from pdesift.core.result import Equation
 from pdesift.core.runs import dims, is_even, names
+from pdesift.dynamics.coefficients import known_ranges
 from pdesift.dynamics.prediction.wiener import beam_modes, wiener_filter
-from pdesift.dynamics.system import known_ranges, needed_variables
+from pdesift.dynamics.system import needed_variables
 
 # The most frames, and points along each space axis, by the number of space dimensions.
 LIMITS = {1: (512, 600), 2: (101, 112), 3: (32, 40)}
@@ -89,11 +90,11 @@ def window_of(run: xr.Dataset, equations: Sequence[Equation]) -> Window:
 
 
 def _where_defined(data: xr.Dataset, equations: Sequence[Equation]) -> xr.Dataset:
-    """Crop the data to the part of the axis on which the varying coefficients are known."""
+    """Crop the data to the part of the axes on which the varying coefficients are known."""
     ranges = known_ranges(equations)
     if not all(low < high for low, high in ranges.values()):
         raise Unpredictable("the varying coefficients are undetermined")
-    return data.sel({dim: slice(*ends) for dim, ends in ranges.items()})
+    return data.sel({dim: slice(*ends) for dim, ends in ranges.items() if dim in data.dims})
 
 
 def _subsample_and_crop(field: xr.DataArray, dim: str, limit: int) -> slice:

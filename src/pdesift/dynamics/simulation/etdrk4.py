@@ -18,7 +18,7 @@ import numpy as np
 from pdesift.dynamics.spectral import Spectral
 
 CONTOUR = np.exp(2j * np.pi * (np.arange(32) + 0.5) / 32)
-# A solution that needs steps under this share of the whole time is taken to blow up.
+# A solution that needs steps under this share of the time so far is taken to blow up.
 SHORTEST_STEP = 1e-10
 
 
@@ -41,10 +41,13 @@ def integrate(ode: Spectral, step: float) -> np.ndarray:
     return states
 
 
-def adaptive(ode: Spectral, tolerance: float) -> Iterator[np.ndarray]:
+def adaptive(
+    ode: Spectral, tolerance: float, on_step: Callable[[float], None]
+) -> Iterator[np.ndarray]:
     """Yield the states at the ODE's later times, which may be uneven, until the solution blows up.
 
     A step is halved until two half steps agree with it, to this share of each field's spread.
+    `on_step` is told the time of each attempt, which takes 12 evaluations.
     """
     stepper = lru_cache(8)(partial(_stepper, ode))
     v, h = ode.forward(ode.start), np.inf
@@ -54,10 +57,12 @@ def adaptive(ode: Spectral, tolerance: float) -> Iterator[np.ndarray]:
             # Rounded, so that even times share their weights.
             step = float(f"{(end - begin) / count:.10g}")
             t, half = begin + done * step, stepper(step / 2)
+            on_step(t)
             coarse, fine = stepper(step)(t, v), half(t + step / 2, half(t, v))
             error = _relative_error(coarse, fine) / tolerance
             if not error <= 1:
-                if step < SHORTEST_STEP * np.ptp(ode.times):
+                # Beside the time that has passed: a distant end makes any sound step look short.
+                if step < SHORTEST_STEP * max(t - ode.times[0], 1e-20 * np.ptp(ode.times)):
                     return
                 count, done, h = 2 * count, 2 * done, step / 2
                 continue

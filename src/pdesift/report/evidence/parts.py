@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import xarray as xr
 
+from pdesift.core.algebra import add
 from pdesift.core.dates import span_text
 from pdesift.core.errors import InputError
 from pdesift.core.formulas import MAX_PARAMETERS, Formulas
@@ -14,6 +15,8 @@ from pdesift.core.progress import track
 from pdesift.core.result import Equation, Parameter, Result
 from pdesift.core.runs import dims
 from pdesift.core.terms import Sum, Term, Variable
+from pdesift.report.notation import TEXT
+from pdesift.report.short_form import entries
 from pdesift.sift.parameters.estimation import fit_parameters
 from pdesift.sift.sampling import is_sparse
 from pdesift.stages import denoise
@@ -70,18 +73,20 @@ def _as_formulas(equations: Sequence[Equation]) -> tuple[Formulas, dict[str, Par
     sides: dict[Variable, Sum] = {}
     whole = {}
     for equation in equations:
-        terms = sides[equation.lhs] = {t: complex(equation.coefficients[t]) for t in equation.minor}
-        for term, c in equation.major.items():
-            value, error = complex(c), equation.stderr.get(term)
-            factors = {"Re of ": 1, "Im of ": 1j} if np.iscomplexobj(c) else {"": 1}
+        summands: list[tuple[Term, complex]] = []
+        for entry in entries(equation):
+            value = complex(entry.coefficient)
+            if entry.minor:
+                summands += [(term, weight * value) for term, weight in entry.parts.items()]
+                continue
+            factors = {"Re of ": 1, "Im of ": 1j} if np.iscomplexobj(entry.coefficient) else {"": 1}
             for part, factor in factors.items():
-                name = f"{part}{term}" + f" in {equation.lhs}" * (len(equations) > 1)
-                terms[term * Term.of(_unknown(name))] = factor
-                whole[name] = Parameter(
-                    (value / factor).real,
-                    None if error is None else abs(complex(error)),
-                    units=equation.units.get(term),
-                )
+                name = part + TEXT.term(entry.term) + f" in {equation.lhs}" * (len(equations) > 1)
+                unknown = Term.of(_unknown(name))
+                summands += [(term * unknown, factor * w) for term, w in entry.parts.items()]
+                error = None if entry.stderr is None else abs(complex(entry.stderr))
+                whole[name] = Parameter((value / factor).real, error, units=entry.units or None)
+        sides[equation.lhs] = add(summands)
     start, lower, upper = np.outer([np.nan, -np.inf, np.inf], np.ones(len(whole)))
     return Formulas(sides, tuple(map(_unknown, whole)), start, lower, upper), whole
 

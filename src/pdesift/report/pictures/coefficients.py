@@ -4,36 +4,84 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import xarray as xr
+from matplotlib.figure import Figure
 
 from pdesift.core.result import Equation
+from pdesift.core.runs import dims
 from pdesift.report.evidence.parts import Parts
-from pdesift.report.pictures.drawing import ROW_HEIGHT, Picture, label, panels, placed, with_units
+from pdesift.report.notation import TEXT
+from pdesift.report.pictures.drawing import (
+    ROW_HEIGHT,
+    Picture,
+    colours_for,
+    draw_plane,
+    label,
+    panels,
+    placed,
+    real_parts,
+    with_units,
+)
+from pdesift.report.short_form import Entry, entries
 from pdesift.report.style import BLUE
 
 COLUMNS = 3
 
 
 def varying_pictures(equations: Sequence[Equation], run: xr.Dataset) -> Iterator[Picture]:
+    """Only those coefficients that do vary are drawn."""
     for equation in equations:
-        if equation.coordinate is None or not equation.coefficients:
+        if not (varying := [entry for entry in entries(equation) if np.ndim(entry.coefficient)]):
             continue
-        figure, grid = panels(len(equation.coefficients), COLUMNS, 0.85 * ROW_HEIGHT)
-        terms = enumerate(equation.coefficients.items(), 1)
-        for axes, (index, (term, value)) in zip(grid, terms, strict=True):
-            points = placed(axes.xaxis, run[equation.varies_along], equation.coordinate)
-            values = np.broadcast_to(value, points.shape)
-            margin = 2 * np.abs(equation.stderr.get(term, np.nan))
-            for name, part in [("real", values.real), ("imaginary", values.imag)]:
-                if name == "real" or np.iscomplexobj(values):
-                    axes.plot(points, part, label=name)
-                    axes.fill_between(points, part - margin, part + margin, alpha=0.25, linewidth=0)
-            axes.set_title(f"$c_{{{index}}}$: {label(term)}")
-            axes.set_ylabel(with_units("coefficient", equation.units.get(term)))
-            if np.iscomplexobj(values):
-                axes.legend()
-        bands = " Bands are two standard errors." if equation.stderr else ""
-        caption = f"The coefficients in the equation for {equation.lhs}.{bands}"
-        yield Picture(f"coefficients_{equation.lhs.name}", figure, caption)
+        has_errors = any(entry.stderr is not None for entry in varying)
+        if len(equation.grid) == 1:
+            figure, errors = _curves(varying, equation, run), " Bands are two standard errors."
+        else:
+            figure, errors = _maps(varying, equation, run), " Beside each is its standard error."
+        caption = f"The varying coefficients in the equation for {equation.lhs}."
+        yield Picture(f"coefficients_{equation.lhs.name}", figure, caption + errors * has_errors)
+
+
+def _curves(varying: Sequence[Entry], equation: Equation, run: xr.Dataset) -> Figure:
+    ((along, coordinate),) = equation.grid.items()
+    figure, grid = panels(len(varying), COLUMNS, 0.85 * ROW_HEIGHT)
+    for axes, entry in zip(grid, varying, strict=True):
+        points, values = placed(axes.xaxis, run[along], coordinate), np.asarray(entry.coefficient)
+        margin = 2 * _errors(entry)
+        for name, part in [("real", values.real), ("imaginary", values.imag)]:
+            if name == "real" or np.iscomplexobj(values):
+                axes.plot(points, part, label=name)
+                axes.fill_between(points, part - margin, part + margin, alpha=0.25, linewidth=0)
+        axes.set(title=_title(entry), ylabel=with_units("coefficient", entry.units))
+        if np.iscomplexobj(values):
+            axes.legend()
+    return figure
+
+
+def _maps(varying: Sequence[Entry], equation: Equation, run: xr.Dataset) -> Figure:
+    """As in the maps of the data, time runs upwards, or else the second space axis."""
+    coords = {name: (name, points, run[name].attrs) for name, points in equation.grid.items()}
+    first, second = (dim for dim in dims(run) if dim in coords)
+    order = (first, second) if first == dims(run)[0] else (second, first)
+    planes = []
+    for entry in varying:
+        values = xr.DataArray(entry.coefficient, coords, list(coords)).transpose(*order)
+        errors = xr.DataArray(_errors(entry), coords, list(coords)).transpose(*order)
+        for title, part in real_parts(_title(entry), values).items():
+            planes += [(title, part(values), entry.units), ("standard error", errors, entry.units)]
+    figure, grid = panels(len(planes), 2, ROW_HEIGHT, sharex=True, sharey=True)
+    for axes, (title, plane, units) in zip(grid, planes, strict=True):
+        image = draw_plane(axes, plane, title, **colours_for(plane.values))
+        figure.colorbar(image, ax=axes, label=label(units))
+    return figure
+
+
+def _title(entry: Entry) -> str:
+    return f"$c_{{{entry.number}}}$: {label(TEXT.term(entry.term))}"
+
+
+def _errors(entry: Entry) -> np.ndarray:
+    errors = np.nan if entry.stderr is None else np.abs(entry.stderr)
+    return np.broadcast_to(errors, np.shape(entry.coefficient))
 
 
 def part_pictures(parts: Parts) -> Iterator[Picture]:

@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from pdesift.core.result import Equation
 from pdesift.dynamics.prediction.check import RunCheck
 from pdesift.report.pictures.drawing import ROW_HEIGHT, WIDTH, Picture, label, placed
+from pdesift.report.short_form import entries
 from pdesift.report.style import BLUE, GREY, ORANGE, VERMILION, new_figure
 
 
@@ -26,16 +27,16 @@ def size_pictures(equations: Sequence[Equation]) -> Iterator[Picture]:
         low, high = axes.get_ylim()
         margin = max(10 * low / high, 1) ** 0.5
         axes.set_ylim(low / margin, high * margin)
-        axes.axvline(len(equation.coefficients), color=VERMILION, linestyle=":", label="reported")
+        axes.axvline(len(entries(equation)), color=VERMILION, linestyle=":", label="reported")
         axes.set(xlabel="number of terms", ylabel="relative residual", title=label(equation.lhs))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.set_box_aspect(0.5)
         axes.legend()
     caption = (
         "A true equation shows as a sharp drop, after which more terms gain little. On the curve, "
-        "a derivative of a power may count as one term, however many it multiplies out to."
+        "a sum with one coefficient counts as one term, however many it multiplies out to."
     )
-    if any(min(e.residual_by_size) >= len(e.coefficients) > 1 for e in compared):
+    if any(min(e.residual_by_size) >= len(entries(e)) > 1 for e in compared):
         caption += " Shorter equations that fit far worse are not shown."
     yield Picture("sizes", figure, caption)
 
