@@ -1,19 +1,19 @@
 """The three stages in a row, on tidy runs: denoise, build the library, regress."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import xarray as xr
 
 from pdesift.core.errors import InputError
-from pdesift.core.result import STATUSES, Equation, Result
+from pdesift.core.result import STATUSES, Result
 from pdesift.core.search import Search
-from pdesift.core.terms import Variable
 from pdesift.methods import METHODS
 from pdesift.sift.judging import judge
 from pdesift.sift.repair import notes_on
 from pdesift.sift.sampling import COARSE_CELLS, MOST_CELLS, suits_joint_fit
+from pdesift.sift.widening.search import widen
 from pdesift.stages import STAGES, build_library, denoise, regress
 
 # Options by stage ("denoise", "library", "regress"). The keys `cleaner`, `form` and `solver`
@@ -63,22 +63,21 @@ class Pipeline:
             if self.options["regress"].get("min_explained") != 0:
                 judge(result, runs, search)
             return result
-        if self.options["library"]["form"] == "auto" and result.estimator == "weak_form":
-            result = self._second_opinion(result, cleaned, search)
-        self._suggest(result, cleaned, search)
+        if result.estimator != "weak_form":
+            return result
+        # Small grids are often coarse. On finer ones, only a fit that differs between the parts of
+        # the data points to something that the weak form has missed.
+        most = COARSE_CELLS if all(result.diagnostics["holds_everywhere"]) else MOST_CELLS
+        result = widen(result, cleaned, search)
+        worth_it = result.status != "found" and not search.vary and suits_joint_fit(cleaned, most)
+        if worth_it and self.options["library"]["form"] == "auto":
+            return self._second_opinion(result, cleaned, search)
         return result
 
     def _second_opinion(
         self, result: Result, cleaned: Sequence[xr.Dataset], search: Search
     ) -> Result:
         """The joint fit follows steps, gaps and coarse sampling, which defeat the weak form."""
-        if result.status == "found" or search.vary:
-            return result
-        # Small grids are often coarse. On finer ones, only a fit that differs between the parts of
-        # the data points to something that the weak form has missed.
-        most = COARSE_CELLS if all(result.diagnostics["holds_everywhere"]) else MOST_CELLS
-        if not suits_joint_fit(cleaned, most):
-            return result
         joint = Pipeline(
             self.method, self.options | {"library": {"form": "joint", "thorough": False}}
         )
@@ -89,47 +88,3 @@ class Pipeline:
         return replace(
             other, repaired_share=result.repaired_share, notes=[*notes_on(cleaned), *other.notes]
         )
-
-    def _suggest(self, result: Result, cleaned: Sequence[xr.Dataset], search: Search) -> None:
-        """Where no equation holds everywhere, say whether another kind of equation does.
-
-        This needs a solver that reports `misfit_over_noise`, `holds_everywhere` and `within_noise`.
-        """
-        for equation in result.equations if result.estimator == "weak_form" else ():
-            settled = equation.status in ("found", "ambiguous")
-            if settled or search.vary:
-                continue
-            for change, kind in _other_kinds(equation, result.dims):
-                try:
-                    other = replace(search, **{"lhs": str(equation.lhs), **change})
-                    found = self.solve(cleaned, other)
-                except InputError:  # The user's terms may be tied to their own equation.
-                    continue
-                derived = _is_derivative_of(found.equations[0], equation)
-                if found.diagnostics["within_noise"][0] and not derived:
-                    ((name, value),) = change.items()
-                    terms = ", ".join(map(str, found.equations[0].coefficients))
-                    result.notes.append(
-                        f"Another kind of equation does fit {equation.lhs.name}: {kind}, with the "
-                        f'terms {terms}. Run again with `{name}="{value}"` to see it.'
-                    )
-                    result.diagnostics.setdefault("suggestions", []).append(change)
-                    break
-
-
-def _is_derivative_of(other: Equation, attempt: Equation) -> bool:
-    """A first-order equation that nearly fits has a time derivative that fits too, uselessly."""
-    time = attempt.lhs.derivative[0]
-    mixed = any(time in v.derivative for term in other.coefficients for v in term.variables)
-    return other.lhs != attempt.lhs and mixed and (attempt.explained or 0) > 0.8
-
-
-def _other_kinds(equation: Equation, dims: Sequence[str]) -> Iterator[tuple[dict[str, Any], str]]:
-    lhs = equation.lhs
-    if len(lhs.derivative) == 1:
-        yield (
-            {"lhs": str(Variable(lhs.name, lhs.derivative * 2))},
-            "one of second order in time",
-        )
-    for dim in dims:
-        yield {"vary": dim}, f"one whose coefficients vary along {dim}"

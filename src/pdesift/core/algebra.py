@@ -64,13 +64,14 @@ def apply_function(name: str, argument: Sum) -> Sum:
     return {Term.of(Function.of(name, argument)): 1}
 
 
-def substitute(terms: Sum, values: Mapping[Variable, float]) -> Sum:
-    """The sum with numbers in place of some variables."""
+def substitute(terms: Sum, values: Mapping[Variable, float | Sum]) -> Sum:
+    """The sum with numbers or other sums in place of some variables."""
 
     def of_factor(factor: Factor) -> Sum:
         if isinstance(factor, Function):
             return apply_function(factor.name, substitute(factor.argument, values))
-        return constant(values[factor]) if factor in values else {Term.of(factor): 1}
+        value = values.get(factor, {Term.of(factor): 1})
+        return value if isinstance(value, dict) else constant(value)
 
     products = (
         reduce(multiply, (power(of_factor(f), p) for f, p in term.powers), constant(coefficient))

@@ -22,6 +22,8 @@ class Plan:
     measured: bool
     fluxes: tuple[Candidate, ...]
     forced: tuple[int, ...]
+    # The terms that the user has ruled out.
+    excluded: frozenset[Term | Group] = frozenset()
 
     @cached_property
     def target(self) -> Flux:
@@ -72,4 +74,5 @@ def _plan(
         usable = parts <= set(candidates.terms) if single else parts.isdisjoint(candidates.excluded)
         if usable and flux.expansion not in offered:
             fluxes.append(flux)
-    return Plan(lhs, measured, tuple(fluxes), tuple(map(candidates.terms.index, candidates.forced)))
+    forced = tuple(map(candidates.terms.index, candidates.forced))
+    return Plan(lhs, measured, tuple(fluxes), forced, frozenset(candidates.excluded))

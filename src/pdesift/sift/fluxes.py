@@ -18,6 +18,8 @@ class Flux:
     constants: tuple[str, ...] = ()
     # What it pays for having been one of many guesses of a wider search.
     surcharge: float = field(default=0.0, compare=False)
+    # If it holds a number that was fitted too: its derivative by that number, up to a factor.
+    slope: "Flux | None" = field(default=None, compare=False)
 
     @property
     def parts(self) -> "tuple[tuple[Flux, float], ...]":
@@ -66,6 +68,10 @@ class Combination:
     @property
     def degree(self) -> int:
         return max(flux.degree for flux, _ in self.parts)
+
+    @property
+    def surcharge(self) -> float:
+        return max(flux.surcharge for flux, _ in self.parts)
 
 
 Candidate = Flux | Combination

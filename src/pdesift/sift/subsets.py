@@ -20,7 +20,7 @@ from pdesift.sift.weak_fit.answer import Answer
 from pdesift.sift.weak_fit.design import Design
 from pdesift.sift.weak_fit.fitting import Fit, fit
 from pdesift.sift.weak_fit.learnt_noise import fit_in_learnt_noise
-from pdesift.sift.weak_fit.pruning import prune, with_weak_terms
+from pdesift.sift.weak_fit.pruning import prune, with_inner_errors, with_weak_terms
 from pdesift.sift.weak_form.weak_library import WeakLibrary
 
 
@@ -48,9 +48,11 @@ def solve(library: WeakLibrary | JointLibrary) -> Result:
         "rows": len(library.columns),
         "candidates": [len(plan.fluxes) for plan in library.plans],
         "misfit_over_noise": [answer.estimate.misfit**0.5 for answer in answers],
+        "within_noise": [verdict.leaves_only_noise for verdict in verdicts],
         "holds_everywhere": [bool(verdict.holds_everywhere) for verdict in verdicts],
-        "within_noise": [e.status in ("found", "ambiguous") for e in result.equations],
     }
+    if library.varying:
+        result.diagnostics["varying_share"] = [answer.estimate.varying_share for answer in answers]
     return result
 
 
@@ -64,7 +66,10 @@ def _constant(library: WeakLibrary, plan: Plan, result: Result) -> Answer:
         result.notes += learnt.notes
     found = with_weak_terms(found)
     return replace(
-        found.answer, rivals=rivals(found), residual_by_size=found.choice.residual_by_size()
+        found.answer,
+        estimate=with_inner_errors(found.estimate),
+        rivals=rivals(found),
+        residual_by_size=found.choice.residual_by_size(),
     )
 
 
@@ -79,7 +84,12 @@ def _of_plain_terms(found: Fit) -> Fit | None:
     holds = within_noise(again.answer) and explains(
         plainer.design, plainer.misfit, plainer.unexplained
     )
-    return again if holds and plainer.unexplained < 2 * found.estimate.unexplained else None
+    cheaper = sum(map(price, plainer.fluxes)) < sum(map(price, found.estimate.fluxes))
+    return (
+        again
+        if holds and cheaper and plainer.unexplained < 2 * found.estimate.unexplained
+        else None
+    )
 
 
 def _judged(answer: Answer) -> tuple[Equation, Findings]:

@@ -53,6 +53,9 @@ TERM_PRICE = 9.0
 PLAIN = 13.0
 # A coordinate or a run's scalar as a factor adds this to a term's price.
 PER_FACTOR = 1.0
+# A term of the wider search is one of many guesses, and pays this. One with a fitted number inside
+# pays the second, so that it costs more than any two powers and less than three.
+WIDER_TERM, INNER_NUMBER = 4.0, 14.0
 # The weak form's rows share some noise, so its search asks this much of a plain term, and so much
 # more for each further number that a varying coefficient has.
 SIGNIFICANT, PER_FUNCTION = 11.0, 3.0
@@ -92,5 +95,9 @@ INCONSISTENT = 6.0
 # Equations tie within this many terms' worth in the weak form, and within this chi-square in the
 # joint fit: odds of about one in seven.
 NEAR_TIE, RIVAL = 0.7, 4.0
+# The search widens if the misfit beyond the noise is over this share of the left-hand side. It
+# tries a second time derivative only if less than the second share of the first one's variance is
+# explained: an equation that nearly fits has a time derivative that fits too, uselessly.
+WORTH_WIDENING, NEARLY_FITS = 3e-3, 0.8
 # Another method's coefficient is off if it is this many standard errors from the weak form's.
 OFF = 5.0

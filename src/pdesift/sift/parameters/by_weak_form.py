@@ -32,7 +32,7 @@ from pdesift.sift.verdict.weak_form import explains, is_close, is_well_posed
 from pdesift.sift.weak import library_for
 from pdesift.sift.weak_fit.design import Design, Weighted
 from pdesift.sift.weak_fit.estimate import Estimate, noise_scale
-from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
+from pdesift.sift.weak_form.weak_library import WeakLibrary
 
 MAX_STEPS = 40
 STEP_LENGTHS = (1.0, 0.5, 0.2, 0.05)
@@ -60,9 +60,7 @@ class Linearisation:
             # Per term: its coefficient, and that coefficient's derivative by each parameter.
             table = [[s.get(t, 0) / own[t].expansion[t] for s in sums] for t in needed]
             self.tables.append(np.array(table) + 0.0)
-        if fluxes(plans) != fluxes(library.plans):
-            columns = np.concatenate([patch.integrate(fluxes(plans)) for patch in library.patches])
-            library = replace(library, plans=plans, columns=columns)
+        library = library.with_plans(plans)
         if not np.isfinite(library.columns).all():
             raise FloatingPointError
         self.library, self.designs = library, [Design(library, plan) for plan in plans]

@@ -100,13 +100,14 @@ class Choice:
         def misfit(subset: Subset) -> float:
             return scores[subset] - sum(self.search.costs[term] for term in subset)
 
+        longest = len(self.best) + 1 + any(fluxes[term].surcharge for term in self.best)
         listed = [{t for term in self.best for t in fluxes[term].expansion}]
         for subset in self.search.by_score():
             if len(listed) > MAX_RIVALS:
                 return
             tied = misfit(subset) <= misfit(self.best) + NEAR_TIE
             close = self.search.found[subset] < CLOSE**2 * self.total
-            if len(subset) > len(self.best) + 1 or not (tied or close):
+            if len(subset) > longest or not (tied or close):
                 continue
             expanded = {t for term in subset for t in fluxes[term].expansion}
             level = scores[subset] < scores[self.best] + 0.25
@@ -142,12 +143,14 @@ def choose(weighted: Weighted, plan: Plan, standard: Standard, rough: bool = Fal
 def _lowest_degree(search: SubsetSearch, plan: Plan) -> Subset:
     """The best set, or its tie of lower degree: with an offset, u**2 is nearly a line in u."""
     best = search.best()
-    orders = sorted(plan.fluxes[term].order for term in best)
+
+    def kinds(subset: Subset) -> list[tuple[int, float]]:
+        return sorted((plan.fluxes[term].order, plan.fluxes[term].surcharge) for term in subset)
+
     ties = [
         subset
         for subset, score in search.scores.items()
-        if score < search.scores[best] + NEAR_TIE
-        and sorted(plan.fluxes[term].order for term in subset) == orders
+        if score < search.scores[best] + NEAR_TIE and kinds(subset) == kinds(best)
     ]
     return min(ties, key=lambda s: (sum(plan.fluxes[t].degree for t in s), search.scores[s]))
 

@@ -12,11 +12,13 @@ def price(candidate: Candidate) -> float:
     """There are many more complicated terms than plain ones, so each is less likely."""
     if isinstance(candidate, Combination):
         # Its weights are given, so the coordinates in it are no guesses.
-        return max(_of_the_fields(flux) for flux, _ in candidate.parts) - 0.1
+        return max(_of_the_fields(flux) for flux, _ in candidate.parts) - 0.1 + candidate.surcharge
     return _of_the_fields(candidate) + PER_FACTOR * len(candidate.constants) + candidate.surcharge
 
 
 def _of_the_fields(flux: Flux) -> float:
+    if flux.slope:
+        return TERM_PRICE + len(flux.outer)
     nonlinearity = max(flux.degree - 1, 0)
     inner = (len(f.derivative) * p for f, p in flux.inner.powers if isinstance(f, Variable))
     order = len(flux.outer) + abs(sum(inner))

@@ -8,7 +8,15 @@ from pdesift.core.terms import Variable
 from pdesift.sift.candidates import Plan
 from pdesift.sift.selection.choice import STRICT, Score, cost
 from pdesift.sift.selection.prices import MAX_RIVALS, price
-from pdesift.sift.thresholds import LONG_IF_VARYING, NEAR_TIE, NOISE_ALLOWANCE, PLAIN
+from pdesift.sift.thresholds import (
+    ELBOW,
+    LONG_IF_VARYING,
+    NEAR_TIE,
+    NOISE_ALLOWANCE,
+    PER_FUNCTION,
+    PLAIN,
+    SIGNIFICANT,
+)
 from pdesift.sift.varying.size_search import Sizes, SizeSearch
 from pdesift.sift.verdict.weak_form import is_close
 from pdesift.sift.weak_fit.answer import Answer
@@ -37,7 +45,7 @@ def fit_varying(library: WeakLibrary, plan: Plan) -> Answer:
         answers.append(_alternate(Design(library, offered, variation), start))
         estimate = answers[-1].estimate
         exhausted = estimate.places[1].max() >= 0.7 * len(variation)
-        if estimate.misfit < NOISE_ALLOWANCE and not exhausted:
+        if not exhausted and (estimate.misfit < NOISE_ALLOWANCE or len(answers) > 1):
             break
         # With too few functions for the true terms, others stand in, and would mislead.
         if (
@@ -79,16 +87,12 @@ def _alternate(design: Design, before: Estimate) -> Answer:
         model = _estimate(design, weighted, sizes).model
         if converged := np.array_equal(np.minimum(sizes, 2), np.minimum(previous, 2)):
             break
-    estimate = _estimate(design, design.weigh(model), sizes)
+    estimate, sizes = _pruned(_estimate(design, design.weigh(model), sizes), sizes, search)
 
     without = [search.by_size(sizes, term)[0] for term in estimate.terms]
     shorter = estimate.misfit * weighted.numbers * min(without) / search.found[optima[0]]
-    ties = {
-        tuple(np.minimum(other, 2)): other
-        for other in optima[::-1]
-        if search.scores[other] < search.scores[optima[0]] + NEAR_TIE
-    }
-    rivals = [_estimate(design, weighted, other) for other in ties.values() if other != optima[0]]
+    others = _rivals(search, optima, sizes, plain)
+    rivals = [_estimate(design, weighted, other) for other in others]
     total, by_size = search.gram[-1, -1].real, dict[int, float]()
     for other, rss in sorted(search.found.items(), key=lambda item: -item[1]):
         by_size[int(np.count_nonzero(other))] = float(rss / total) ** 0.5
@@ -97,9 +101,50 @@ def _alternate(design: Design, before: Estimate) -> Answer:
         shorter,
         rounds,
         converged,
-        rivals=rivals[::-1][:MAX_RIVALS],
+        rivals=rivals,
         residual_by_size=dict(sorted(by_size.items())),
     )
+
+
+def _rivals(search: SizeSearch, optima: list[Sizes], best: Sizes, plain: list[bool]) -> list[Sizes]:
+    """Ties, and short equations that fit without one of its terms, as many do for one mode."""
+    rivals = [
+        other for other in optima[1:] if search.scores[other] < search.scores[optima[0]] + NEAR_TIE
+    ]
+    for banned in set(np.flatnonzero(best).tolist()).difference(search.forced):
+        order = [
+            term for term in np.argsort(-search.costs).tolist() if plain[term] and term != banned
+        ]
+        start = tuple(min(search.functions, 6) * (term in order) for term in range(len(best)))
+        other = search.descend(start, order) if order and not search.forced else best
+        short = np.count_nonzero(other) < LONG_IF_VARYING and sum(other) < sum(best) + 30
+        if short and search.found.get(other, np.inf) < 1.2 * search.found[optima[0]]:
+            rivals.append(other)
+    kinds: dict[Sizes, Sizes] = {}
+    for other in (best, *rivals):
+        kinds.setdefault(tuple(min(size, 2) for size in other), other)
+    return list(kinds.values())[1 : MAX_RIVALS + 1]
+
+
+def _pruned(estimate: Estimate, sizes: Sizes, search: SizeSearch) -> tuple[Estimate, Sizes]:
+    """A noisy term lowers the weights in its own favour. The equation without it gets its own."""
+    design = estimate.design
+    for term in sorted(estimate.terms, key=lambda term: -design.plan.fluxes[term].order):
+        rss = search.by_size(sizes, term)
+        if (
+            len(estimate.terms) == 1
+            or term in design.plan.forced
+            or rss[0] > ELBOW**2 * rss[sizes[term]]
+        ):
+            continue
+        fewer = (*sizes[:term], 0, *sizes[term + 1 :])
+        other = _estimate(design, estimate.weighted, fewer)
+        for _ in range(2):
+            other = _estimate(design, design.weigh(other.model), fewer)
+        allowed = SIGNIFICANT + 2 * PER_FUNCTION * (sizes[term] - 1)
+        if other.misfit < max(estimate.misfit, 1) * (1 + allowed / estimate.weighted.numbers):
+            estimate, sizes = other, fewer
+    return estimate, sizes
 
 
 def _search(design: Design, weighted: Weighted, misfit: float) -> SizeSearch:

@@ -11,6 +11,7 @@ from pdesift.sift.thresholds import (
     MOST_UNEXPLAINED,
     NOISE_ALLOWANCE,
     PLAIN,
+    RIVAL,
     SMALL,
     TERM_PRICE,
 )
@@ -39,7 +40,12 @@ def _ties(found: Fit) -> Iterator[Estimate]:
     products = {term for index in major for term in fluxes[index].expansion}
     for subset in found.choice.rivals():
         other_form = major.isdisjoint(subset) and all(price(fluxes[t]) <= PLAIN for t in subset)
-        if len(subset) > len(major) and not other_form:
+        # A term of the wider search counts for what it costs, and not as one term.
+        dearer = sum(price(fluxes[t]) for t in subset) - sum(price(fluxes[t]) for t in major)
+        if any(fluxes[t].surcharge for t in major ^ subset):
+            if dearer > (RIVAL if any(fluxes[t].surcharge for t in subset - major) else TERM_PRICE):
+                continue
+        elif len(subset) > len(major) and not other_form:
             continue
         if products <= {term for index in subset for term in fluxes[index].expansion}:
             continue

@@ -22,6 +22,10 @@ class Findings:
             return "approximate"
         return "ambiguous" if self.has_rivals else "found"
 
+    @property
+    def leaves_only_noise(self) -> bool:
+        return bool(self.explains_the_data and self.fits_to_the_noise and self.holds_everywhere)
+
     def objections(self) -> list[str]:
         """Why an equation that explains the data is only approximate."""
         tests = {

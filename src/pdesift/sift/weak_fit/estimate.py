@@ -47,6 +47,12 @@ class Estimate:
         """The residual's variance over the left-hand side's."""
         return self.misfit / max(self.weighted.power(self.design.target), 1e-300)
 
+    @property
+    def varying_share(self) -> float:
+        """What constant coefficients would miss of the left-hand side, as a root mean square."""
+        steady = Estimate(self.design, self.weighted, self.terms)
+        return max(steady.unexplained - self.unexplained, 0) ** 0.5
+
     @cached_property
     def noise_covariance(self) -> np.ndarray:
         """For constant coefficients it comes from each cell's effect, as rows share their noise."""

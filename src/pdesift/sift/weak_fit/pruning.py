@@ -9,7 +9,8 @@ from pdesift.sift.fluxes import Flux
 from pdesift.sift.selection.beam import Subset
 from pdesift.sift.selection.choice import LENIENT, choose
 from pdesift.sift.thresholds import COMPLETING, NOISE_ALLOWANCE, SMALL, SYSTEMATIC
-from pdesift.sift.weak_fit.estimate import Estimate
+from pdesift.sift.weak_fit.design import Design
+from pdesift.sift.weak_fit.estimate import Estimate, noise_scale
 from pdesift.sift.weak_fit.fitting import Fit, needed_z
 from pdesift.sift.weak_fit.full_covariance import generalised_least_squares
 
@@ -55,6 +56,19 @@ def with_weak_terms(found: Fit) -> Fit:
     return replace(
         longer, minor=longer.minor | {t for t, size in sizes if t in added and size < SMALL}
     )
+
+
+def with_inner_errors(estimate: Estimate) -> Estimate:
+    """With standard errors that allow for any numbers that were fitted inside its terms."""
+    slopes = [flux.slope for flux in estimate.fluxes if isinstance(flux, Flux) and flux.slope]
+    if not slopes:
+        return estimate
+    plan = replace(estimate.design.plan, fluxes=(*estimate.fluxes, *slopes), forced=())
+    design = Design(estimate.design.library.with_plans([plan]), plan)
+    model = np.pad(estimate.model[estimate.terms], [(0, len(slopes)), (0, 0)])
+    longer = Estimate(design, design.weigh(model), range(len(model)))
+    own = longer.noise_covariance[: -len(slopes), : -len(slopes)] / noise_scale(longer.misfit)
+    return estimate.replaced(estimate.model, own) if np.isfinite(own).all() else estimate
 
 
 def on_plateau(found: Fit) -> bool:

@@ -46,6 +46,11 @@ class Variation:
         low, high = self.ranges[name]
         return np.moveaxis(legvander(2 * (values - low) / (high - low) - 1, self.degree), -1, 0)
 
+    def of_field(self, patch: Patch, outer: tuple[str, ...]) -> np.ndarray:
+        """A derivative of each function, if they are functions of a field: (mode, function)."""
+        (name,) = self.ranges
+        return patch.analyse(self._polynomials(name, patch.fields[name]), patch.orders(outer))
+
     def integrate(self, patch: Patch, flux: Flux) -> np.ndarray:
         """The flux times each function: (mode, function)."""
         *others, last = self.ranges

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise, starmap
 from typing import Any
 
@@ -35,6 +35,17 @@ class WeakLibrary:
     def by_patch(self, rows: np.ndarray) -> list[np.ndarray]:
         ends = list(accumulate(patch.modes.shape[1] for patch in self.patches))
         return [rows[start:stop] for start, stop in pairwise([0, *ends])]
+
+    def with_plans(self, plans: list[Plan]) -> "WeakLibrary":
+        """The same rows for other terms. Only the new ones are integrated."""
+        known = dict(zip(fluxes(self.plans), self.columns.T, strict=True))
+        if new := [flux for flux in fluxes(plans) if flux not in known]:
+            with np.errstate(all="ignore"):
+                columns = np.concatenate([patch.integrate(new) for patch in self.patches])
+            known |= zip(new, columns.T, strict=True)
+        return replace(
+            self, plans=plans, columns=np.column_stack([known[f] for f in fluxes(plans)])
+        )
 
     def to_dataset(self) -> xr.Dataset:
         variables: dict[str, tuple] = {"columns": (("row", "flux"), self.columns)}

@@ -1,0 +1,72 @@
+"""Further terms without a parameter: higher powers, coordinates, and two common functions."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import xarray as xr
+
+from pdesift.core.geometry import SYMMETRIES, Geometry
+from pdesift.core.runs import dims
+from pdesift.core.terms import Factor, Function, Group, Term, Variable, write_sum
+from pdesift.sift.fluxes import Candidate, Combination, Flux, as_combination, as_flux
+from pdesift.sift.thresholds import WIDER_TERM
+
+HIGHER_POWERS = (4, 5, 6)
+# Each is the power of a coordinate, with the orders of the derivatives along it that it multiplies.
+IN_SPACE = {1: (0, 1, 2), 2: (0, 2), -1: (0, 1), -2: (0,)}
+
+
+def wider_terms(runs: list[xr.Dataset], name: str, nonlinear: bool) -> list[Candidate]:
+    """For the equation of this field."""
+    axes, wider = dims(runs[0]), list[Candidate]()
+    terms = [*_with_coordinates(runs, name), *(_nonlinear(runs, name) if nonlinear else ())]
+    for term in terms:
+        flux = term if isinstance(term, Flux) else as_flux(term, axes)
+        wider.append(replace(flux, surcharge=WIDER_TERM))
+    if len(axes) == 2 and not _reaches_zero(runs, axes[1]):
+        for kind in SYMMETRIES:
+            terms_of = Geometry(axes[1:], kind, axes[1:]).laplacian({Term.of(Variable(name)): 1})
+            group = Group.of(write_sum(terms_of).replace("+", " + "), terms_of)
+            parts = as_combination(group, (), axes).parts
+            wider.append(
+                Combination(group, tuple((replace(f, surcharge=WIDER_TERM), w) for f, w in parts))
+            )
+    return wider
+
+
+def _with_coordinates(runs: list[xr.Dataset], name: str) -> Iterator[Term | Flux]:
+    time, *space = dims(runs[0])
+    field = Variable(name)
+    for dim in space:
+        for power, orders in IN_SPACE.items():
+            if power > 0 or not _reaches_zero(runs, dim):
+                for order in orders:
+                    yield _product((Variable(dim), power), (Variable(name, (dim,) * order), 1))
+        yield Flux(Term.of(Variable(dim), field), (dim,), (dim,))
+    if not _reaches_zero(runs, time):
+        yield _product((Variable(time), -1), (field, 1))
+
+
+def _nonlinear(runs: list[xr.Dataset], name: str) -> Iterator[Term | Flux]:
+    field, space = Variable(name), dims(runs[0])[1:]
+    modulus, logarithm = (Function.of(f, {Term.of(field): 1}) for f in ("abs", "log"))
+    if np.iscomplexobj(runs[0].variables[name]):
+        yield from (_product((modulus, power), (field, 1)) for power in (1, 4))
+        return
+    outers = [(), space, space * 2] if len(space) == 1 else [()]
+    for power, outer in product(HIGHER_POWERS, outers):
+        yield Flux(_product((field, power)), outer)
+    if min(np.nanmin(run.variables[name].values) for run in runs) > 0:
+        yield Term.of(logarithm, field)
+    elif max(np.nanmax(run.variables[name].values) for run in runs) > 0:
+        yield Term.of(modulus, field)
+
+
+def _product(*powers: tuple[Factor, int]) -> Term:
+    return Term.from_powers(powers)
+
+
+def _reaches_zero(runs: list[xr.Dataset], dim: str) -> bool:
+    return any(run.variables[dim].values[0] * run.variables[dim].values[-1] <= 0 for run in runs)
