@@ -138,6 +138,8 @@ def test_the_globe_is_checked_predicted_and_cut_into_parts():
     assert result.check(exact).status == "good"
     predicted = result.predict(exact[0], exact.t.values, {"lat": "no-flux", "lon": "periodic"}).u
     assert abs(predicted - exact).max() < 2e-3 and predicted.lat.max() == 85
+    north_up = result.figures()["data_u"].axes[0]
+    assert (north_up.get_xlabel()[:3], north_up.get_ylabel()[:3]) == ("lon", "lat")
     parts = result._evidence()[-1].by_part
     values = [part["laplacian(u)"].value for part in parts.values()]
     assert len(values) > 1 and np.allclose(values, 0.001, 0.02)

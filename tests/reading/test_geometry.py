@@ -38,6 +38,11 @@ def test_cf_units_select_the_earth(north):
     assert np.array_equal(run.j, LAT) and any("the Earth" in note for note in notes_of(run))
 
 
+def test_the_papers_methods_refuse_curved_space():
+    with pytest.raises(InputError, match="curved space"):
+        pdesift.discover(REGION, "str")
+
+
 def test_what_stays_flat():
     bare = REGION.assign_coords(lat=LAT, lon=LON)
     flat = open_runs(REGION, geometry="flat")

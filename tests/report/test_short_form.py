@@ -126,6 +126,12 @@ def test_varying_coefficients_in_every_export(along, points, values, arguments, 
     assert ", ".join(np.atleast_1d(stored.varies_along)) == arguments
 
 
+def test_a_coefficients_range_leaves_out_where_it_is_undetermined():
+    values, errors = np.array([1.0, 1.5, 2.0, -40.0]), np.array([0.01, 0.01, 0.01, 50.0])
+    equation = Equation(U_T, by_term({"u": values}), by_term({"u": errors}), ByTerm(), "x", X)
+    assert "mean 1.5, from 1 to 2" in str(Discovery([equation], ["u"], ["t", "x"]))
+
+
 def test_equations_that_vary_along_different_axes_share_a_file(tmp_path):
     equations = [
         Equation(

@@ -19,6 +19,7 @@ from pdesift.classic.pointwise_form.derivatives import Differentiator
 from pdesift.classic.pointwise_form.pointwise_library import PointwiseLibrary, Sample
 from pdesift.classic.pointwise_form.subsampling import Subsampling
 from pdesift.core.errors import InputError
+from pdesift.core.geometry import Geometry
 from pdesift.core.parsing import parse_offered
 from pdesift.core.plugins import settings_of
 from pdesift.core.runs import dims, names, require_plain_grid
@@ -52,6 +53,10 @@ def build(
     """
     for run in runs:
         require_plain_grid(run)
+        if Geometry.of(run).curved:
+            raise InputError(
+                'Only the method sift knows curved space: choose it, or say `geometry="flat"`.'
+            )
     first = runs[0]
     plans = search.candidates(first, partial(default_terms, first, search), _single_term)
     if (count := max(len(plan.terms) for plan in plans)) > MAX_TERMS:

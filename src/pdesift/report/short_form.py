@@ -2,9 +2,14 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from pdesift.core.result import Coefficient, Equation
 from pdesift.core.terms import Group, Term
 from pdesift.dynamics.coefficients import collapsed
+
+# A varying coefficient is undetermined where its standard error is over this share of its size.
+VAGUE = 0.25
 
 
 class Entry(NamedTuple):
@@ -20,6 +25,18 @@ class Entry(NamedTuple):
     @property
     def parts(self) -> dict[Term, float]:
         return dict(self.term.parts) if isinstance(self.term, Group) else {self.term: 1.0}
+
+    @property
+    def determined(self) -> np.ndarray:
+        """A varying coefficient, with NaN where the data says little of it, as where u is level."""
+        values = np.asarray(self.coefficient)
+        errors = np.broadcast_to(np.abs(0.0 if self.stderr is None else self.stderr), values.shape)
+        usable = np.isfinite(values) & (errors > 0)
+        if not usable.any():
+            return values
+        size = np.average(abs(values[usable]) ** 2, weights=errors[usable] ** -2.0) ** 0.5
+        vague = errors > VAGUE * np.maximum(size, np.nanmedian(errors) / VAGUE)
+        return np.where(vague, np.nan, values)
 
 
 def entries(equation: Equation) -> list[Entry]:

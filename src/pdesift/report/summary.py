@@ -38,12 +38,12 @@ class Row(NamedTuple):
 
 
 def rows(equation: Equation) -> list[Row]:
-    """A varying coefficient shows its range and mean, and the median of its standard error."""
+    """A varying coefficient shows its median error, and its range where it is determined."""
     table = []
     for entry in entries(equation):
         text = TEXT.coefficient(entry, equation.grid)
         if np.ndim(entry.coefficient):
-            text += f": {_range(np.asarray(entry.coefficient))}"
+            text += f": {_range(entry.determined)}"
         errors = np.abs(np.atleast_1d(np.nan if entry.stderr is None else entry.stderr))
         errors = errors[np.isfinite(errors)]
         stderr = _error(np.median(errors)) if errors.size else ""

@@ -40,8 +40,8 @@ TOLERANCE = 1e-6
 STOPS = 65
 # The frames that give the first rate of a field whose equation is of second order.
 RATE_FRAMES = 6
-# The most work, in the units of `stepping`: a minute or two.
-WORK = 2.5e9
+# The most work, in the units of `stepping`: a few minutes.
+WORK = 5e9
 
 
 def predict(

@@ -114,7 +114,7 @@ def chosen_scalars(
                 "units."
             )
         shown = listed(f"{own[name].value:.6g}" for own in by_run)
-        notes.append(f"{name} differs between the runs ({shown}), and may be a factor in a term.")
+        notes.append(f"{name} differs between the runs ({shown}), so sift may use it as a factor.")
     return chosen
 
 

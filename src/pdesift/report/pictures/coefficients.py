@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import xarray as xr
+from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
 from pdesift.core.result import Equation
@@ -25,6 +26,7 @@ from pdesift.report.short_form import Entry, entries
 from pdesift.report.style import BLUE
 
 COLUMNS = 3
+ERROR = "standard error"
 
 
 def varying_pictures(equations: Sequence[Equation], run: xr.Dataset) -> Iterator[Picture]:
@@ -37,6 +39,8 @@ def varying_pictures(equations: Sequence[Equation], run: xr.Dataset) -> Iterator
             figure, errors = _curves(varying, equation, run), " Bands are two standard errors."
         else:
             figure, errors = _maps(varying, equation, run), " Beside each is its standard error."
+            if any(np.isnan(entry.determined).any() for entry in varying):
+                errors += " In grey cells the data says too little."
         caption = f"The varying coefficients in the equation for {equation.lhs}."
         yield Picture(f"coefficients_{equation.lhs.name}", figure, caption + errors * has_errors)
 
@@ -64,13 +68,17 @@ def _maps(varying: Sequence[Entry], equation: Equation, run: xr.Dataset) -> Figu
     order = (first, second) if first == dims(run)[0] else (second, first)
     planes = []
     for entry in varying:
-        values = xr.DataArray(entry.coefficient, coords, list(coords)).transpose(*order)
+        values = xr.DataArray(entry.determined, coords, list(coords)).transpose(*order)
         errors = xr.DataArray(_errors(entry), coords, list(coords)).transpose(*order)
         for title, part in real_parts(_title(entry), values).items():
-            planes += [(title, part(values), entry.units), ("standard error", errors, entry.units)]
+            planes += [(title, part(values), entry.units), (ERROR, errors, entry.units)]
     figure, grid = panels(len(planes), 2, ROW_HEIGHT, sharex=True, sharey=True)
     for axes, (title, plane, units) in zip(grid, planes, strict=True):
-        image = draw_plane(axes, plane, title, **colours_for(plane.values))
+        colours = colours_for(plane.values)
+        # An error grows by decades where the field is level.
+        if title == ERROR and colours["vmax"] > 10 * colours["vmin"] > 0:
+            colours["norm"] = LogNorm(colours.pop("vmin"), colours.pop("vmax"))
+        image = draw_plane(axes, plane, title, **colours)
         figure.colorbar(image, ax=axes, label=label(units))
     return figure
 

@@ -133,9 +133,11 @@ def colours_for(values: np.ndarray, about_zero: bool = False) -> dict[str, Any]:
 
 
 def draw_plane(axes: Axes, plane: xr.DataArray, title: str, **colours: Any) -> Any:
-    """Space runs across; time, or the second space axis, upwards. Uneven axes stay uneven."""
+    """Space runs across; time, the second space axis or north upwards. Uneven axes stay uneven."""
     # A plane at one time keeps that time as a scalar coordinate, and has x first.
     plane = plane.T if len(plane.coords) > 2 else plane
+    if [plane[dim].attrs.get("geometry") for dim in plane.dims] == ["longitude", "latitude"]:
+        plane = plane.T
     up, across = (plane[dim] for dim in plane.dims)
     axes.set(title=title, facecolor=MISSING_COLOUR)
     axes.spines[:].set_visible(True)
