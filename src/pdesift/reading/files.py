@@ -170,7 +170,7 @@ def dataset_of(file: File, options: ReadOptions) -> xr.Dataset:
             single = {naming.leaf(p): squeezed(v) for p, v in file.arrays.items() if v.size == 1}
             scalars = {name: v for name, v in single.items() if may_be_scalar(name, v)}
             data = from_arrays(file.arrays, without_scalars(options, scalars), notes)
-            taken = {*data.dims, *(name for name, v in data.variables.items() if v.ndim)}
+            taken = {*data.dims, *data.variables}
             data = data.assign_coords({n: v.load() for n, v in scalars.items() if n not in taken})
     data = with_options(data, stored_steps(file.arrays), options, notes)
     summary = _mark_time(data, options)
@@ -187,8 +187,9 @@ def dataset_of(file: File, options: ReadOptions) -> xr.Dataset:
 def _narrowed(data: xr.Dataset, options: ReadOptions) -> xr.Dataset:
     """The variables asked for, and their errors. Masks stay as coordinates, for `as_runs`."""
     aside = [name for name, v in variables_of(data).items() if v.encoding.get(SET_ASIDE)]
-    aside = [name for name in aside if not may_be_scalar(name, data.variables[name])]
-    data = data.drop_vars([*aside, SOURCE_ROW, SOURCE_COLUMN], errors="ignore")
+    scalars = [name for name in aside if may_be_scalar(name, data.variables[name])]
+    unused = [*(name for name in aside if name not in scalars), SOURCE_ROW, SOURCE_COLUMN]
+    data = data.drop_vars(unused, errors="ignore").set_coords(scalars)
     if not variable_names(options):
         return data
     chosen = list(candidates(data, options))

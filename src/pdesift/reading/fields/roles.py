@@ -48,8 +48,8 @@ def candidates(data: xr.Dataset, options: ReadOptions) -> dict[str, xr.Variable]
     """The variables that `var` names, or else all that hold no errors."""
     arrays = {str(name): data.variables[name] for name in data.data_vars}
     arrays = {name: v for name, v in arrays.items() if not v.encoding.get(SET_ASIDE)}
-    coords = {str(name): data.variables[name] for name in data.coords if name not in data.dims}
-    scalars = [n for n, v in coords.items() if all(counts_runs(str(d), {}) for d in v.dims)]
+    others = {str(n): v for n, v in data.variables.items() if n not in arrays}
+    scalars = [n for n, v in others.items() if all(counts_runs(str(d), {}) for d in v.dims)]
     if var := variable_names(without_scalars(options, scalars)):
         return {name: arrays[name] for name in naming.choose(var, arrays)}
     errors = [naming.leaf(naming.split_units(name)[0]) for name in error_names(options)]
