@@ -81,7 +81,10 @@ class Pipeline:
         joint = Pipeline(
             self.method, self.options | {"library": {"form": "joint", "thorough": False}}
         )
-        other = joint.solve(cleaned, search)
+        try:
+            other = joint.solve(cleaned, search)
+        except InputError:  # It gave up, or cannot take these terms.
+            return result
         rank = STATUSES.index
         if rank(other.status) >= min(rank(result.status), rank("approximate")):
             return result

@@ -178,12 +178,6 @@ def test_a_coefficient_that_varies_in_space():
     }
 
 
-def test_it_says_when_a_varying_equation_fits_instead():
-    result = pdesift.discover(field(varying_in_time, T[::2], X[::2]))
-    assert result.status == "approximate"
-    assert any('`vary="t"`' in note for note in result.notes)
-
-
 def test_it_says_when_a_second_order_equation_fits_instead():
     result = pdesift.discover(field(real(waves(lambda k: 2j * np.abs(k)))))
     assert result.status == "approximate"

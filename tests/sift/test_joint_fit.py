@@ -152,3 +152,10 @@ def test_terms_that_stand_in_for_each_other_are_not_both_minor():
 
 def test_even_noise_is_not_taken_to_grow(with_outliers):
     assert "u_growing_noise" not in denoise(open_runs(with_outliers)[0], "repair")
+
+
+def test_the_mesh_of_a_fourth_derivative_is_refined_only_while_the_fit_gains():
+    samples = scattered(modes(lambda k: 0.5 * k**2 - 0.3 * k**4), 1500)
+    result = pdesift.fit(samples, "u_t = a*u_xx + b*u_xxxx")
+    assert result.status == "found" and max(result.diagnostics["cells"][0]) < 100
+    assert result.parameters["b"].value == pytest.approx(-0.3, rel=0.05)

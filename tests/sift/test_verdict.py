@@ -44,8 +44,9 @@ def test_noise_has_no_equation(width, lhs):
     assert result.equations[0].coefficients
 
 
-def test_white_noise_gets_no_suggestion():
-    assert not any("Run again" in note for note in pdesift.discover(noise(0)).notes)
+def test_no_wider_search_finds_an_equation_in_noise():
+    result = pdesift.discover(noise(0))
+    assert result.status == "no_equation" and "None did better" in result.notes[-1]
 
 
 @pytest.mark.parametrize("level", [0, 0.01])

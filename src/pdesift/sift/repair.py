@@ -106,8 +106,9 @@ def _without_invalid(
     invalid, remarks = [], []
     for cells, kind in invalid_cells(values):
         invalid.append(cells)
+        share = 100 * cells.mean()
         remarks.append(
-            f"{cells.mean():.1%} of the values of {name} {kind}, and were treated as missing."
+            f"{share:.2g}% of the values of {name} {kind}, and were treated as missing."
         )
     if invalid:
         values = np.where(np.logical_or.reduce(invalid), np.nan, values)

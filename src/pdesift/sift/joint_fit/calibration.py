@@ -44,7 +44,9 @@ def refine(solution: Solution, dispersion: float) -> Solution:
             if any(problem.rounding > WORTH_REFINING / 30 for problem in problems):
                 continue
             finer = minimise(solution.under(problems), 6)
-            if finer.deviance < solution.deviance - WORTH_REFINING * dispersion:
+            # Rounding alone lowers the deviance of a stiff equation on a finer mesh, not its cost.
+            closer = finer.cost < solution.cost - 1
+            if closer and finer.deviance < solution.deviance - WORTH_REFINING * dispersion:
                 solution = finer
                 pending.append(axis)
     return solution

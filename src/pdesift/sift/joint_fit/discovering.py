@@ -9,6 +9,7 @@ from pdesift.core.terms import Term, variables_of
 from pdesift.sift.joint import JointLibrary
 from pdesift.sift.joint_fit.contest import MISFIT_WEIGHT, Contender
 from pdesift.sift.joint_fit.description import describe
+from pdesift.sift.joint_fit.effort import Effort
 from pdesift.sift.joint_fit.lack_of_fit import Shortfall, excess_misfit, noise_share, shortfall
 from pdesift.sift.joint_fit.problem import set_up
 from pdesift.sift.joint_fit.rivals import challenge, rivals
@@ -17,16 +18,23 @@ from pdesift.sift.selection.prices import MAX_RIVALS
 from pdesift.sift.thresholds import ELBOW, LONG, MINOR_IN_JOINT_FIT, PLAIN, TERM_PRICE
 from pdesift.sift.verdict.status import Findings
 
+# A search that is not thorough gives up after this work. Twice this rules out a second search.
+BRIEF_WORK = 3e10
+
 
 def discover_jointly(library: JointLibrary) -> Result:
     plans, sides = library.plans, [plan.lhs for plan in library.plans]
     variables = variables_of(t for plan in plans for flux in plan.fluxes for t in flux.expansion)
-    problems, vectors = zip(*(set_up(run, sides, variables) for run in library.runs), strict=True)
+    effort = Effort() if library.thorough else Effort(BRIEF_WORK)
+    problems, vectors = zip(
+        *(set_up(run, sides, variables, effort) for run in library.runs), strict=True
+    )
     search = TermSearch(plans, plain_first=True)
     search.run(problems, vectors)
     short = shortfall(search.leader.solution)
     # The plain terms may have led the search astray.
-    if library.thorough and not short.within_noise.all() and search.prices.max() > PLAIN:
+    worth_it = library.thorough and effort.spent < 2 * BRIEF_WORK
+    if worth_it and not short.within_noise.all() and search.prices.max() > PLAIN:
         second = TermSearch(plans, plain_first=False)
         second.run(problems, vectors)
         if _misfit_score(second) < _misfit_score(search):

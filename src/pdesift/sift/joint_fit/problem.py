@@ -14,6 +14,7 @@ import xarray as xr
 
 from pdesift.core.terms import Variable
 from pdesift.numerics.block_tridiagonal import BandMatrix
+from pdesift.sift.joint_fit.effort import Effort
 from pdesift.sift.joint_fit.mesh import Mesh
 from pdesift.sift.joint_fit.meshing import make_mesh
 from pdesift.sift.joint_fit.observations import Observations
@@ -55,6 +56,7 @@ class Problem:
     plausible: np.ndarray
     interior_weight: float
     face_weights: np.ndarray
+    effort: Effort
     # At 0 the equations hold over about the field's own time scale, and at 1 over the whole run.
     coupling: float = 0.0
 
@@ -116,7 +118,10 @@ class Problem:
 
 
 def set_up(
-    run: xr.Dataset, sides: Sequence[Variable], variables: frozenset[Variable]
+    run: xr.Dataset,
+    sides: Sequence[Variable],
+    variables: frozenset[Variable],
+    effort: Effort | None = None,
 ) -> tuple[Problem, np.ndarray]:
     """The problem for equations in these variables, and the smoothed fields to start from."""
     names = sorted({v.name for v in (*sides, *variables)} & set(map(str, run.data_vars)))
@@ -140,7 +145,15 @@ def set_up(
     interior = 3 * INTERIOR_COST / max(sum(smoothing.freedom for smoothing in smoothings), 10)
     scales = np.array([_time_scale(mesh, field) for field in mesh.unflatten(vector)])
     return Problem(
-        spline, tuple(sides), variances, scales, inliers, inliers, interior, faces
+        spline,
+        tuple(sides),
+        variances,
+        scales,
+        inliers,
+        inliers,
+        interior,
+        faces,
+        effort or Effort(),
     ), vector
 
 

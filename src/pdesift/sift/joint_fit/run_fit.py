@@ -64,6 +64,7 @@ class RunFit:
 
     @cached_property
     def factor(self) -> Cholesky:
+        self.problem.effort.spend(self.problem.mesh.work)
         return (self._prior + self.problem.data).cholesky()
 
     @cached_property

@@ -41,6 +41,8 @@ def widen(result: Result, runs: Sequence[xr.Dataset], search: Search) -> Result:
         if unsettled(wider.best).any():
             step(plans)
     best, tried = replace(wider.best, method=result.method), list(dict.fromkeys(wider.tried))
+    if not tried:
+        return result
     outcome = "None did better." if wider.best is result else "That gave this equation."
     best.notes = [*best.notes, f"The search was widened to {'; '.join(tried)}. {outcome}"]
     best.diagnostics = result.diagnostics | best.diagnostics | {"widened_to": tried}
@@ -90,6 +92,8 @@ class _Widening:
             self.best, plans[:] = other, wider
 
     def vary(self, dim: str, plans: list[Plan]) -> None:
+        if not unsettled(self.best, SYSTEMATIC).any():
+            return
         self.tried.append(f"coefficients that vary along {dim}")
         chosen = {term for equation in self.best.equations for term in equation.major}
 

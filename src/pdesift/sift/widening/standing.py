@@ -23,9 +23,9 @@ def excesses(result: Result) -> np.ndarray:
     )
 
 
-def unsettled(result: Result) -> np.ndarray:
+def unsettled(result: Result, allowed_miss: float = WORTH_WIDENING) -> np.ndarray:
     series = [_looks_like_a_series(equation, result.dims) for equation in result.equations]
-    return (ranks(result) > 0) | (excesses(result) > WORTH_WIDENING**2) | series
+    return (ranks(result) > 0) | (excesses(result) > allowed_miss**2) | series
 
 
 def settles(new: Result, old: Result) -> bool:

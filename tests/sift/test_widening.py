@@ -1,0 +1,98 @@
+"""Equations that are no polynomial with constant coefficients, found without being asked for."""
+
+import numpy as np
+import pytest
+from scipy.special import j0
+from support.fields import T, burgers, coefficients, field, real, waves, with_noise
+from support.solving import WAVES, X, d, solved
+
+import pdesift
+from pdesift.core.terms import Variable
+
+
+def reaction(equation, u):
+    """The sum of the terms without a derivative."""
+    terms = {t: c for t, c in equation.major.items() if t.variables <= {Variable("u")}}
+    return sum(c * term.evaluate(lambda _: u) for term, c in terms.items())
+
+
+@pytest.mark.parametrize("level", [0, 0.01])
+@pytest.mark.parametrize(
+    ("function", "start"),
+    [
+        (lambda u: -0.4 * np.exp(1.3 * u), WAVES),
+        (lambda u: 0.7 * np.sin(1.8 * u), 3 * WAVES),
+        (lambda u: -0.6 * u / (0.5 + u), 1.2 + WAVES),
+        (lambda u: -0.8 * u * np.log(u), 1.2 + WAVES),
+        (lambda u: -0.9 * np.abs(u) * u, 2 * WAVES),
+        (lambda u: -0.05 * u**5, 1.2 + WAVES),
+    ],
+)
+def test_a_function_is_one_term_and_holds_beyond_the_data(function, start, level):
+    data = solved(lambda u, t: 0.1 * d(u, 2) + function(u), start)
+    result = pdesift.discover(with_noise(data, level))
+    (equation,) = result.equations
+    assert result.status in ("found", "ambiguous")[: 1 + bool(level)]
+    assert len(equation.major) == 2 and equation.major["u_xx"] == pytest.approx(0.1, rel=0.02)
+    beyond = np.linspace(start.min(), start.max() + 0.3 * np.ptp(start))
+    assert np.linalg.norm(reaction(equation, beyond) - function(beyond)) < 0.03 * np.linalg.norm(
+        function(beyond)
+    )
+
+
+def test_the_error_of_a_function_allows_for_its_inner_number():
+    data, misses = solved(lambda u, t: 0.1 * d(u, 2) - 0.6 * u / (0.5 + u), 1.2 + WAVES), []
+    for seed in range(8):
+        (equation,) = pdesift.discover(with_noise(data, 0.01, seed)).equations
+        term = next(term for term in equation.major if "/" in str(term))
+        misses.append((equation.coefficients[term] + 0.6) / equation.stderr[term])
+    assert 0.3 < np.sqrt(np.mean(np.square(misses))) < 2
+
+
+def test_a_wave_equation_with_a_function():
+    data = solved(lambda u, t: d(u, 2) - 2 * np.sin(u), 3 * WAVES, 6, second_order=True)
+    result = pdesift.discover(data)
+    (equation,) = result.equations
+    assert (result.status, str(equation.lhs), len(equation.major)) == ("found", "u_tt", 2)
+    assert reaction(equation, np.arange(5.0)) == pytest.approx(-2 * np.sin(range(5)), abs=1e-2)
+
+
+def test_a_pipe_has_the_cylindrical_laplacian_as_one_term():
+    k = np.array([0.7, 1.5, 2.4, 3.1])
+    data = field(
+        lambda t, x: (j0(k * x[..., None]) * np.exp(-0.2 * k**2 * t[..., None])).sum(-1),
+        x=np.linspace(0.5, 6, 120),
+    )
+    (equation,) = pdesift.discover(with_noise(data, 0.005)).equations
+    assert coefficients(equation) == pytest.approx({"u_xx": 0.2, "u_x/x": 0.2}, rel=0.01)
+    assert len(equation.groups) == 1 and not equation.ungrouped
+
+
+def test_a_varying_coefficient_is_found_beside_a_constant_one():
+    data = solved(lambda u, t: (0.1 + 0.05 * np.sin(X)) * d(u, 2) - 0.7 * d(u))
+    result = pdesift.discover(with_noise(data, 0.01))
+    (equation,) = result.equations
+    assert (result.status, equation.varies_along) == ("found", "x")
+    truth = 0.1 + 0.05 * np.sin(equation.coordinate)
+    assert equation.coefficients["u_xx"] == pytest.approx(truth, abs=0.005)
+    assert np.ptp(equation.coefficients["u_x"]) == 0
+
+
+def test_a_source_may_be_the_offset_of_an_instrument():
+    heat = field(real(waves(lambda k: -0.3 * k**2)))
+    result = pdesift.discover(with_noise(heat + np.sin(3 * T)[:, None], 0.01))
+    assert (result.status, result.equations[0].varies_along) == ("ambiguous", "t")
+    assert coefficients(result.equations[0].alternatives[0]) == pytest.approx({"u_xx": 0.3}, 0.01)
+
+
+def test_what_the_user_fixes_stays_fixed():
+    data = solved(lambda u, t: 0.1 * d(u, 2) + 0.7 * np.sin(1.8 * u), 3 * WAVES)
+    listed = pdesift.discover(data, terms=["u", "u**3", "u_xx"]).equations[0]
+    assert set(coefficients(listed)) <= {"u", "u**3", "u_xx"}
+    wave = solved(lambda u, t: d(u, 2), duration=6, second_order=True)
+    assert str(pdesift.discover(wave, lhs="u_t").equations[0].lhs) == "u_t"
+    assert pdesift.discover(data, vary="t").equations[0].varies_along == "t"
+
+
+def test_a_settled_equation_is_not_widened():
+    assert "widened_to" not in pdesift.discover(with_noise(field(burgers), 0.05)).diagnostics
