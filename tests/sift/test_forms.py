@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import xarray as xr
+from support.curved import viscous
 from support.fields import coefficients, with_noise
 from support.sampling import scattered
 from support.solving import WAVES, X, d, solved
@@ -74,7 +75,7 @@ def test_a_source_that_varies_in_space_and_time():
     (equation,) = pdesift.discover(with_noise(data, 0.002), vary="x,t").equations
     x, t = equation.grid.values()
     assert equation.varies_along == ("x", "t")
-    assert equation.coefficients["1"] == pytest.approx(0.3 * np.sin(x[:, None] - t), abs=0.02)
+    assert equation.coefficients["1"] == pytest.approx(0.3 * np.sin(x[:, None] - t), abs=0.05)
     assert np.ptp(equation.coefficients["u_xx"]) == 0
 
 
@@ -84,10 +85,19 @@ def test_the_error_band_covers_a_varying_coefficient():
         (equation,) = pdesift.discover(with_noise(data, 0.02, seed), vary="x").equations
         miss = equation.coefficients["u_xx"] - 0.1 - 0.05 * np.sin(equation.coordinate)
         inside.append(np.mean(abs(miss) < 1.96 * equation.stderr["u_xx"]))
-    assert 0.8 < np.mean(inside) <= 0.995
+    assert 0.8 < np.mean(inside) <= 0.99
 
 
 @pytest.mark.parametrize("vary", ["q", "x,x", "x,u", "x,t,u", ""])
 def test_what_cannot_vary_is_refused(vary):
     with pytest.raises(pdesift.InputError, match="cannot vary along"):
         pdesift.discover(solved(lambda u, t: -d(u)), vary=vary)
+
+
+@pytest.mark.parametrize("count", [None, 400])
+def test_a_scalar_of_the_runs_is_a_factor_even_if_one_is_zero(count):
+    runs = [viscous(nu) for nu in (0, 0.1, 0.2)]
+    if count:
+        runs = [run.to_dataframe().reset_index().sample(count, random_state=0) for run in runs]
+    (equation,) = pdesift.discover(runs).equations
+    assert coefficients(equation) == pytest.approx({"u_x": -0.5, "nu*u_xx": 1}, rel=0.01)

@@ -1,6 +1,6 @@
 """For each equation to find, the terms that `sift` considers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
@@ -38,9 +38,10 @@ class Plan:
         return replace(self, fluxes=fluxes, forced=tuple(map(kept.index, self.forced)))
 
 
-def plan_equations(run: xr.Dataset, search: Search) -> list[Plan]:
-    vocabulary, rates = Vocabulary.of(run, search), names(run, "rate")
-    constants = (*dims(run), *vocabulary.scalars)
+def plan_equations(runs: Sequence[xr.Dataset], search: Search) -> list[Plan]:
+    run = runs[0]
+    vocabulary, rates = Vocabulary.of(runs, search), names(run, "rate")
+    constants = (*dims(run), *names(run, "scalar"))
     return [
         _plan(candidates, vocabulary, constants, str(candidates.lhs) in rates)
         for candidates in search.candidates(run, vocabulary.offered, parse_offered)

@@ -20,7 +20,7 @@ class JointLibrary:
 
     @cached_property
     def plans(self) -> list[Plan]:
-        return plan_equations(self.runs[0], self.search)
+        return plan_equations(self.runs, self.search)
 
     def to_dataset(self) -> xr.Dataset:
         # Users' names go into attributes: netCDF does not allow every character in its own.

@@ -107,9 +107,7 @@ def _without_invalid(
     for cells, kind in invalid_cells(values):
         invalid.append(cells)
         share = 100 * cells.mean()
-        remarks.append(
-            f"{share:.2g}% of the values of {name} {kind}, and were treated as missing."
-        )
+        remarks.append(f"{share:.2g}% of the values of {name} {kind}, and were treated as missing.")
     if invalid:
         values = np.where(np.logical_or.reduce(invalid), np.nan, values)
     for axis, (dim, coordinate) in enumerate(axes.items()):

@@ -23,14 +23,20 @@ class Vocabulary:
     variables: tuple[str, ...]
     sought: tuple[str, ...]
     complex_variables: tuple[str, ...]
-    scalars: tuple[str, ...]
+    # The scalars of the runs, and their reciprocals where those exist.
+    scalars: tuple[Term, ...]
     geometry: Geometry
     degree: int
     order: int
 
     @staticmethod
-    def of(run: xr.Dataset, search: Search) -> "Vocabulary":
-        variables, scalars = tuple(names(run)), tuple(names(run, "scalar"))
+    def of(runs: Sequence[xr.Dataset], search: Search) -> "Vocabulary":
+        run, variables = runs[0], tuple(names(runs[0]))
+        scalars = tuple(
+            Term.from_powers([(Variable(name), power)])
+            for name in names(run, "scalar")
+            for power in ((1, -1) if all(each[name] != 0 for each in runs) else (1,))
+        )
         sought = tuple(lhs.name for lhs in search.left_hand_sides(run))
         waves = tuple(name for name in variables if np.iscomplexobj(run.variables[name].data))
         geometry = Geometry.of(run)
@@ -73,9 +79,7 @@ class Vocabulary:
                 *self.laplacians(lhs),
             ]
         simple = [t for t in terms if isinstance(t, Term) and Flux(t).degree + Flux(t).order <= 5]
-        for name in self.scalars:
-            factors = (Term.from_powers([(Variable(name), power)]) for power in (1, -1))
-            terms += [factor * term for factor in factors for term in simple]
+        terms += [factor * term for factor in self.scalars for term in simple]
         return list(dict.fromkeys(terms))
 
     def _products(self, lhs: Variable, order: int) -> list[Term]:
@@ -114,10 +118,8 @@ class Vocabulary:
         inners = [*(Term.of(Variable(name)) for name in self.sought), *self._polynomials(lhs)]
         sums = {f"laplacian({inner})": laplacian({inner: 1}) for inner in inners}
         own = laplacian({field: 1})
-        for factor in self.monomials(min(self.degree - 1, 1))[1:]:
+        for factor in (*self.monomials(min(self.degree - 1, 1))[1:], *self.scalars):
             sums[f"{factor}*laplacian({field})"] = multiply({factor: 1}, own)
-        for name in self.scalars:
-            sums[f"{name}*laplacian({field})"] = multiply({Term.of(Variable(name)): 1}, own)
         if self.order >= 4:
             sums[f"laplacian(laplacian({field}))"] = laplacian(own)
         return [Group.of(text, terms) for text, terms in sums.items()]

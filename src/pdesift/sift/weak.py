@@ -31,7 +31,7 @@ END_SHARE, RARE_SHARE, MOST_POINTS = 0.075, 0.01, 101
 
 
 def build(runs: Sequence[xr.Dataset], search: Search) -> WeakLibrary:
-    return library_for(runs, plan_equations(runs[0], search), search.varying(runs[0]))
+    return library_for(runs, plan_equations(runs, search), search.varying(runs[0]))
 
 
 def library_for(

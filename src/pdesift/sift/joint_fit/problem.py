@@ -124,7 +124,10 @@ def set_up(
     effort: Effort | None = None,
 ) -> tuple[Problem, np.ndarray]:
     """The problem for equations in these variables, and the smoothed fields to start from."""
-    names = sorted({v.name for v in (*sides, *variables)} & set(map(str, run.data_vars)))
+    names = sorted(
+        {v.name for v in (*sides, *variables)}
+        & {str(name) for name, v in run.data_vars.items() if v.ndim}
+    )
     run = without_refills(run, names)
     samples = Samples.of(run, names)
     smoothings, kept = zip(*(smoothing_of(run, name) for name in names), strict=True)

@@ -1,6 +1,7 @@
 """Find the terms, and which of them vary, with ever more functions per coefficient."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -79,19 +80,22 @@ def _alternate(design: Design, before: Estimate) -> Answer:
     model[places, : before.design.functions] = before.model[before.terms]
     sizes: Sizes = tuple(np.count_nonzero(model, axis=1).tolist())
     plain = [price(flux) <= PLAIN for flux in plan.fluxes]
-    for rounds in range(1, MAX_ROUNDS + 1):  # noqa: B007 - it is reported
-        weighted, previous = design.weigh(model), sizes
-        search = _search(design, weighted, weighted.power(design.residual(model)))
+    for rounds in range(1, MAX_ROUNDS + 1):
+        # A model that misses by far says nothing of the noise, and its weights would favour it.
+        rough = design.unmodelled
+        lost = rounds == 1 and rough.power(design.residual(model)) > rough.power(design.target)
+        weighted, previous = replace(rough, is_noise=False) if lost else design.weigh(model), sizes
+        search = _search(design, weighted, sizes, plain)
         optima = sorted(set(_optima(search, sizes, plain)), key=search.scores.__getitem__)
         sizes = search.polished(optima[0])
         model = _estimate(design, weighted, sizes).model
-        if converged := np.array_equal(np.minimum(sizes, 2), np.minimum(previous, 2)):
+        if converged := not lost and np.array_equal(np.minimum(sizes, 2), np.minimum(previous, 2)):
             break
     estimate, sizes = _pruned(_estimate(design, design.weigh(model), sizes), sizes, search)
 
     without = [search.by_size(sizes, term)[0] for term in estimate.terms]
     shorter = estimate.misfit * weighted.numbers * min(without) / search.found[optima[0]]
-    others = _rivals(search, optima, sizes, plain)
+    others = _distinct(plan, sizes, _rivals(search, optima, sizes, plain))
     rivals = [_estimate(design, weighted, other) for other in others]
     total, by_size = search.gram[-1, -1].real, dict[int, float]()
     for other, rss in sorted(search.found.items(), key=lambda item: -item[1]):
@@ -120,10 +124,18 @@ def _rivals(search: SizeSearch, optima: list[Sizes], best: Sizes, plain: list[bo
         short = np.count_nonzero(other) < LONG_IF_VARYING and sum(other) < sum(best) + 30
         if short and search.found.get(other, np.inf) < 1.2 * search.found[optima[0]]:
             rivals.append(other)
-    kinds: dict[Sizes, Sizes] = {}
-    for other in (best, *rivals):
-        kinds.setdefault(tuple(min(size, 2) for size in other), other)
-    return list(kinds.values())[1 : MAX_RIVALS + 1]
+    return rivals
+
+
+def _distinct(plan: Plan, best: Sizes, others: list[Sizes]) -> list[Sizes]:
+    """Without those that only rewrite an earlier one, or add to it."""
+    kept: dict[frozenset, Sizes] = {}
+    for sizes in (best, *others):
+        pairs = zip(plan.fluxes, sizes, strict=True)
+        form = frozenset((t, size > 1) for flux, size in pairs if size for t in flux.expansion)
+        if not any(earlier <= form for earlier in kept):
+            kept[form] = sizes
+    return list(kept.values())[1 : MAX_RIVALS + 1]
 
 
 def _pruned(estimate: Estimate, sizes: Sizes, search: SizeSearch) -> tuple[Estimate, Sizes]:
@@ -147,11 +159,17 @@ def _pruned(estimate: Estimate, sizes: Sizes, search: SizeSearch) -> tuple[Estim
     return estimate, sizes
 
 
-def _search(design: Design, weighted: Weighted, misfit: float) -> SizeSearch:
-    total = weighted.power(design.target) * weighted.numbers
-    score = Score(weighted, total, min(misfit, 1.5), STRICT)
+def _search(design: Design, weighted: Weighted, latest: Sizes, plain: list[bool]) -> SizeSearch:
+    """The noise's level is known only roughly, so a generous equation sets it."""
     costs = np.array([cost(flux) for flux in design.plan.fluxes])
-    return SizeSearch(weighted, costs, design.plan.forced, score)
+    total = weighted.power(design.target) * weighted.numbers
+    search = SizeSearch(weighted, costs, design.plan.forced, Score(weighted, total, 1.0, STRICT))
+    generous = tuple(
+        max(own, min(design.functions, 6) * p) for own, p in zip(latest, plain, strict=True)
+    )
+    least = search.by_size(generous, 0)[generous[0]] / max(weighted.numbers - sum(generous), 1)
+    search.score = Score(weighted, total, min(least, 1.5) if weighted.is_noise else 1e-300, STRICT)
+    return search
 
 
 def _optima(search: SizeSearch, latest: Sizes, plain: list[bool]) -> Iterator[Sizes]:

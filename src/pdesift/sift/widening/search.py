@@ -38,7 +38,8 @@ def widen(result: Result, runs: Sequence[xr.Dataset], search: Search) -> Result:
     steps: list[Callable[[list[Plan]], None]] = [wider.other_terms]
     steps += [partial(wider.vary, dim) for dim in dims(runs[0])[::-1]]
     for plans, step in track(list(product(wider.left_hand_sides(), steps)), "Widening the search"):
-        if unsettled(wider.best).any():
+        same_sides = [plan.lhs for plan in plans] == [e.lhs for e in wider.best.equations]
+        if unsettled(wider.best).any() and (same_sides or ranks(wider.best).any()):
             step(plans)
     best, tried = replace(wider.best, method=result.method), list(dict.fromkeys(wider.tried))
     if not tried:
@@ -55,14 +56,14 @@ class _Widening:
 
     def left_hand_sides(self) -> list[list[Plan]]:
         """The plans to widen: those of first order in time, of second order, or both."""
-        first = plan_equations(self.runs[0], self.search)
+        first = plan_equations(self.runs, self.search)
         second, before = list(first), ranks(self.best)
         for index, equation in enumerate(self.best.equations):
             poor = before[index] == 2 or (before[index] and (equation.explained or 0) < NEARLY_FITS)
             if poor and self.search.lhs is None:
                 lhs = str(Variable(equation.lhs.name, equation.lhs.derivative * 2))
                 with suppress(InputError):  # The user's terms may be tied to their own equation.
-                    (second[index],) = plan_equations(self.runs[0], replace(self.search, lhs=lhs))
+                    (second[index],) = plan_equations(self.runs, replace(self.search, lhs=lhs))
         if second == first:
             return [first]
         self.tried.append("a second time derivative")
