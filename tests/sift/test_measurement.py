@@ -49,6 +49,11 @@ def miscalibrated(data):
     return data
 
 
+def dark(data):
+    data[[1, 40, 41, 42]] = 0
+    return data
+
+
 def flashed(data):
     data[[15, 70]] += 0.5
     return data
@@ -63,6 +68,7 @@ def flashed(data):
         (repeated, "frame before"),
         (miscalibrated, "4 faulty scan lines"),
         (flashed, "2 faulty frames"),
+        (dark, "blank frames"),
     ],
 )
 def test_values_that_are_no_measurements(flaw, named):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pdesift.numerics.arrays import neighbours, part, sample, window_sum
+from pdesift.numerics.arrays import along, neighbours, part, sample, window_sum
 from pdesift.sift.measurement.noise import Differences
 from pdesift.sift.thresholds import CHANCE, FAINTEST, LEAST_SHARE_OF_CELLS, OVER_REPRESENTED
 
@@ -20,6 +20,9 @@ def invalid_cells(values: np.ndarray) -> Iterator[tuple[np.ndarray, str]]:
     for cells, kind in _special_values(values):
         same &= ~cells[1:]
         yield cells, kind
+    if (blank := _blank_frames(values)).any():
+        same[blank[1:]] = False
+        yield np.broadcast_to(along(blank, 0, values.ndim), values.shape), "lie in blank frames"
     if not same.any():
         return
     # A plateau repeats its neighbours in space too, and is the field's own.
@@ -34,13 +37,20 @@ def invalid_cells(values: np.ndarray) -> Iterator[tuple[np.ndarray, str]]:
     space = tuple(range(1, values.ndim))
     frames = np.r_[False, same.all(axis=space)] & repeats.any(axis=space)
     if frames.any() and frames.mean() < 0.5:
-        yield (
-            np.broadcast_to(frames.reshape(-1, *[1] * len(space)), values.shape),
-            "repeat the frame before",
-        )
+        cells = np.broadcast_to(along(frames, 0, values.ndim), values.shape)
+        yield cells, "repeat the frame before"
         repeats[frames] = False
     if (stuck := _stuck(repeats, varied)).any():
         yield stuck, "come from sensors that are stuck"
+
+
+def _blank_frames(values: np.ndarray) -> np.ndarray:
+    """Frames of one value between others. A field may well start from rest, or come to it."""
+    frames = values.reshape(len(values), -1)
+    flat = frames[:, 0] == frames[:, frames.shape[1] // 2]
+    flat[flat] = (frames[flat] == frames[flat, :1]).all(axis=1)
+    between = np.logical_or.accumulate(~flat) & np.logical_or.accumulate(~flat[::-1])[::-1]
+    return flat & between & (flat.mean() < 0.25)
 
 
 def _special_values(values: np.ndarray) -> Iterator[tuple[np.ndarray, str]]:

@@ -68,6 +68,8 @@ class _Widening:
             return [first]
         self.tried.append("a second time derivative")
         other = solve(library_for(self.runs, second))
+        for new, old in zip(other.equations, self.best.equations, strict=True):
+            _doubt_the_order(other, new, old)
         if ranks(other).sum() < before.sum():
             self.best = other
         return [first, second] if ranks(other).any() else [second]
@@ -177,6 +179,14 @@ def _doubt_the_instrument(result: Result, equation: Equation, dim: str) -> None:
             f"What varies along {dim} in the equation for {equation.lhs} could also be the "
             "instrument's offset or gain. If it is, the first alternative holds."
         )
+
+
+def _doubt_the_order(result: Result, new: Equation, old: Equation) -> None:
+    time = old.lhs.derivative[0]
+    damped = any(time in variable.derivative for variable in variables_of(new.major))
+    if old.fits and damped and new.lhs != old.lhs:
+        reason = "a damped equation of second order also imitates a memory or a hidden field"
+        result.doubt(reason, new)
 
 
 def _doubt_the_speed(result: Result, equation: Equation) -> None:

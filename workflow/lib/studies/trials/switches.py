@@ -36,6 +36,7 @@ def _none_of(cells: np.ndarray) -> np.ndarray:
 SWITCHES: dict[str, tuple[str, Any]] = {
     "markers_and_clipping": ("measurement.invalid._special_values", always(())),
     "stuck_sensors": ("measurement.invalid._stuck", lambda repeats, _: repeats & False),
+    "blank_frames": ("measurement.invalid._blank_frames", _none_of),
     "dead_lines": ("repair.dead_lines", _no_cells),
     "faulty_lines": ("repair.faulty_lines", _no_cells),
     "uneven_noise": ("repair.noise_profile", always(None)),
