@@ -21,10 +21,12 @@ def faulty_lines(values: np.ndarray, axis: int, coordinate: np.ndarray) -> np.nd
     known = np.isfinite(lines).mean(axis=1) > 0.5
     if known.sum() < 2 * AROUND:
         return np.empty(0, int)
-    good, (misses, larger) = known, _misses(lines, coordinate, known)
-    faint = FAINTEST * np.nanstd(lines)
-    if misses.max() < FAULTY * (middle(larger) + faint):
+    faint = FAINTEST * lines[np.isfinite(lines)].std()
+    # Plain differences on fewer places are quicker, and rule out most data.
+    misses, larger = _quantiles(np.diff(lines[known, ::2], 4, axis=0)) / 70**0.5
+    if misses.max() < 0.7 * FAULTY * (middle(larger) + faint):
         return np.empty(0, int)
+    good, (misses, larger) = known, _misses(lines, coordinate, known)
     # A faulty line spoils its neighbours' predictions, so only the worst of them goes each time.
     for _ in range(MOST_ADJACENT + 1):
         usual = np.median(_around(larger, AROUND), axis=1) + faint
@@ -47,8 +49,7 @@ def _around(values: np.ndarray, reach: int) -> np.ndarray:
 
 
 def _misses(lines: np.ndarray, coordinate: np.ndarray, good: np.ndarray) -> np.ndarray:
-    """How far each line is from a cubic through the four nearest other good ones: the median, and
-    the upper quartile. Scattered outliers raise the second long before the first."""
+    """How far each line is from a cubic through the four nearest other good ones."""
     places, own = np.flatnonzero(good), np.arange(len(good))
     first = np.clip(np.searchsorted(places, own) - 2, 0, len(places) - 4 - good)
     others = first[:, None] + np.arange(4)
@@ -57,9 +58,15 @@ def _misses(lines: np.ndarray, coordinate: np.ndarray, good: np.ndarray) -> np.n
     nodes, same = coordinate[others][:, None, :], np.eye(4, dtype=bool)
     apart = np.where(same, 1, nodes.swapaxes(1, 2) - nodes)
     weights = np.where(same, 1, (coordinate[:, None, None] - nodes) / apart).prod(axis=2)
-    sizes = np.sort(np.abs(lines - (weights[:, None, :] @ lines[others])[:, 0]), axis=1)
-    quantiles = sizes[own, np.isfinite(sizes).sum(axis=1) * np.array([[2], [3]]) // 4]
-    return np.asarray(np.nan_to_num(quantiles) / np.sqrt(1 + np.sum(weights**2, axis=1)))
+    quantiles = _quantiles(lines - (weights[:, None, :] @ lines[others])[:, 0])
+    return np.asarray(quantiles / np.sqrt(1 + np.sum(weights**2, axis=1)))
+
+
+def _quantiles(errors: np.ndarray) -> np.ndarray:
+    """Each line's median and upper quartile. Outliers raise the second long before the first."""
+    sizes = np.sort(np.abs(errors), axis=1)
+    places = np.isfinite(sizes).sum(axis=1) * np.array([[2], [3]]) // 4
+    return np.nan_to_num(sizes[np.arange(len(sizes)), places])
 
 
 def dead_lines(values: np.ndarray, axis: int) -> np.ndarray:

@@ -81,8 +81,10 @@ def noise_profile(values: np.ndarray) -> NoiseProfile | None:
     sample = Differences.of(values)
     if len(sample.cells) < 8 * LEAST_IN_GROUP or not sample.white_noise:
         return None
-    step = quantum(values.real.take(sample.cells))
     keys = dict(enumerate(np.unravel_index(sample.cells, values.shape))) | {None: sample.level}
+    if all(_is_plainly_even(sample, key) for key in keys.values()):
+        return None
+    step = quantum(values.real.take(sample.cells))
     # Noise far under the largest is all alike, or the tails of a localised field would decide.
     faint = float(np.quantile(sample.fourth.min(axis=0), 0.99)) / MOST_TRUSTED
     groups = {axis: _by_group(key, sample.fourth, step, faint) for axis, key in keys.items()}
@@ -109,6 +111,16 @@ def noise_profile(values: np.ndarray) -> NoiseProfile | None:
     widest = np.max([padded[:-2], deviations, padded[2:]], axis=0)
     line = np.interp(np.arange(values.shape[axis]), centres, widest)
     return NoiseProfile(np.broadcast_to(along(line, axis, values.ndim), values.shape), axis)
+
+
+def _is_plainly_even(sample: Differences, key: np.ndarray) -> bool:
+    """A quick test that most data passes: the differences have about one size at every key."""
+    sizes = np.minimum(sample.fourth.min(axis=0), 3 * sample.white_noise)
+    groups = ((key - key.min()) * (GROUPS / (np.ptp(key) + 1e-300))).astype(int)
+    counts = np.bincount(groups)
+    expected = counts * sizes.mean()
+    allowed = expected * (0.2 + 3 / np.sqrt(counts + 1e-9))
+    return bool((np.abs(np.bincount(groups, sizes) - expected) <= allowed).all())
 
 
 def is_mixture(sizes: np.ndarray) -> bool:

@@ -42,6 +42,8 @@ def widen(result: Result, runs: Sequence[xr.Dataset], search: Search) -> Result:
         if unsettled(wider.best).any() and (same_sides or ranks(wider.best).any()):
             step(plans)
     best, tried = replace(wider.best, method=result.method), list(dict.fromkeys(wider.tried))
+    for new, old in zip(best.equations, result.equations, strict=True):
+        _doubt_the_order(best, new, old)
     if not tried:
         return result
     outcome = "None did better." if wider.best is result else "That gave this equation."
@@ -68,10 +70,10 @@ class _Widening:
             return [first]
         self.tried.append("a second time derivative")
         other = solve(library_for(self.runs, second))
-        for new, old in zip(other.equations, self.best.equations, strict=True):
-            _doubt_the_order(other, new, old)
         if ranks(other).sum() < before.sum():
             self.best = other
+        elif before.max() < 2:
+            return [first]
         return [first, second] if ranks(other).any() else [second]
 
     def other_terms(self, plans: list[Plan]) -> None:
