@@ -57,11 +57,11 @@ def sample(values: np.ndarray, count: int = 4000) -> np.ndarray:
     return values.reshape(-1)[scattered(values.size, count)]
 
 
-def sample_inside(values: np.ndarray, count: int) -> np.ndarray:
+def cells_inside(shape: tuple[int, ...], count: int) -> tuple[np.ndarray, ...]:
     """A sample that avoids the edges, where the derivatives of a smoothed field are poor."""
-    margins = [length // 12 for length in values.shape]
-    inner = values[tuple(slice(m, n - m) for m, n in zip(margins, values.shape, strict=True))]
-    return inner[np.unravel_index(scattered(inner.size, count), inner.shape)]
+    inner = [length - 2 * (length // 12) for length in shape]
+    places = np.unravel_index(scattered(prod(inner), count), inner)
+    return tuple(place + length // 12 for place, length in zip(places, shape, strict=True))
 
 
 @lru_cache(maxsize=64)

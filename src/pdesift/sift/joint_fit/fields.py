@@ -7,7 +7,7 @@ import numpy as np
 from pdesift.core.calculus import derivative_by
 from pdesift.core.errors import InputError
 from pdesift.core.terms import Sum, Variable, evaluate_sum, variables_of
-from pdesift.numerics.arrays import along, sample_inside
+from pdesift.numerics.arrays import along, cells_inside
 from pdesift.sift.joint_fit.problem import Problem
 
 Parameters = Mapping[Variable, float]
@@ -37,7 +37,8 @@ class Fields:
         return self.known[variable]
 
     def inside(self, variable: Variable, count: int) -> np.ndarray:
-        return sample_inside(np.broadcast_to(self.variable(variable), self.mesh.node_shape), count)
+        shape = self.mesh.node_shape
+        return np.broadcast_to(self.variable(variable), shape)[cells_inside(shape, count)]
 
     def evaluate(self, terms: Sum) -> np.ndarray:
         """A spline may dip below zero where the field does not; a logarithm counts as 0 there."""

@@ -100,7 +100,7 @@ class PatchNoise:
         patch.forget()
 
     def at_cells(self, variable: Variable) -> np.ndarray:
-        return np.broadcast_to(self.patch.variable(variable), self.patch.shape)[self.cells]
+        return self.patch.variable_at(variable, self.cells)
 
     @cached_property
     def _overlaps(self) -> list[np.ndarray]:

@@ -17,10 +17,10 @@ import numpy as np
 from pdesift.core.algebra import add
 from pdesift.core.calculus import partial_derivative
 from pdesift.core.terms import Sum, Term, Variable
-from pdesift.numerics.arrays import along, apply, part, sample, sample_inside
+from pdesift.numerics.arrays import along, apply, cells_inside, part, sample
 from pdesift.sift.fluxes import Flux
 from pdesift.sift.weak_form.resampling import smooth
-from pdesift.sift.weak_form.taper import Taper, difference_matrix
+from pdesift.sift.weak_form.taper import Taper, difference_matrix, difference_stencils
 
 
 @dataclass(eq=False)
@@ -109,8 +109,20 @@ class Patch:
             self._known[variable] = values
         return self._known[variable]
 
+    def variable_at(self, variable: Variable, cells: tuple[np.ndarray, ...]) -> np.ndarray:
+        """At a few cells, for which a derivative along one axis needs only their stencils."""
+        along_axes = set(variable.derivative)
+        if len(along_axes) != 1 or variable.name not in self.fields or variable in self._known:
+            return np.broadcast_to(self.variable(variable), self.shape)[cells]
+        axis, order = self.dims.index(along_axes.pop()), len(variable.derivative)
+        places, weights = difference_stencils(self.shape[axis], order)
+        lines = [cell[:, None] for cell in cells]
+        lines[axis] = places[cells[axis]]
+        values = self.fields[variable.name][tuple(lines)]
+        return np.vecdot(weights[cells[axis]], values) / self.steps[axis] ** order
+
     def inside(self, variable: Variable, count: int) -> np.ndarray:
-        return sample_inside(np.broadcast_to(self.variable(variable), self.shape), count)
+        return self.variable_at(variable, cells_inside(self.shape, count))
 
     def _differentiate(self, values: np.ndarray, axis: int, order: int) -> np.ndarray:
         if not order:

@@ -100,3 +100,12 @@ def difference_matrix(length: int, order: int) -> np.ndarray:
         columns = first[:, None] + np.arange(count)
         matrix[rows[:, None], columns] = even_weights(count, order)[rows - first]
     return matrix
+
+
+@lru_cache(maxsize=32)
+def difference_stencils(length: int, order: int) -> tuple[np.ndarray, np.ndarray]:
+    """The band of `difference_matrix`: for each cell, some neighbours and their weights."""
+    matrix = difference_matrix(length, order)
+    count = min(2 * (DIFFERENCE_REACH + order // 2) + 1, length)
+    places = np.clip(np.arange(length) - count // 2, 0, length - count)[:, None] + np.arange(count)
+    return places, np.take_along_axis(matrix, places, axis=1)
