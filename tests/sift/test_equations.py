@@ -178,10 +178,9 @@ def test_a_coefficient_that_varies_in_space():
     }
 
 
-def test_it_says_when_a_second_order_equation_fits_instead():
-    result = pdesift.discover(field(real(waves(lambda k: 2j * np.abs(k)))))
-    assert result.status == "approximate"
-    assert any('`lhs="u_tt"`' in note for note in result.notes)
+def test_waves_that_run_mostly_one_way_get_a_second_order_equation():
+    data = field(real(waves(lambda k: 2j * np.abs(k))))
+    assert_found(pdesift.discover(data), {"u_xx": 4})
 
 
 def test_terms_can_be_forced_in_and_left_out():

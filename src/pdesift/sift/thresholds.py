@@ -95,9 +95,9 @@ INCONSISTENT = 6.0
 # Equations tie within this many terms' worth in the weak form, and within this chi-square in the
 # joint fit: odds of about one in seven.
 NEAR_TIE, RIVAL = 0.7, 4.0
-# The search widens if the misfit beyond the noise is over this share of the left-hand side. It
-# tries a second time derivative only if less than the second share of the first one's variance is
-# explained: an equation that nearly fits has a time derivative that fits too, uselessly.
+# The search widens if the misfit beyond the noise is over this share of the left-hand side. If the
+# second share of its variance is explained, only an undamped equation of second order is taken:
+# an equation that nearly fits has a time derivative that fits too, uselessly.
 WORTH_WIDENING, NEARLY_FITS = 5e-4, 0.8
 # Another method's coefficient is off if it is this many standard errors from the weak form's.
 OFF = 5.0

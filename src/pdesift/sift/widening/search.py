@@ -61,8 +61,7 @@ class _Widening:
         first = plan_equations(self.runs, self.search)
         second, before = list(first), ranks(self.best)
         for index, equation in enumerate(self.best.equations):
-            poor = before[index] == 2 or (before[index] and (equation.explained or 0) < NEARLY_FITS)
-            if poor and self.search.lhs is None:
+            if before[index] and self.search.lhs is None:
                 lhs = str(Variable(equation.lhs.name, equation.lhs.derivative * 2))
                 with suppress(InputError):  # The user's terms may be tied to their own equation.
                     (second[index],) = plan_equations(self.runs, replace(self.search, lhs=lhs))
@@ -70,6 +69,9 @@ class _Widening:
             return [first]
         self.tried.append("a second time derivative")
         other = solve(library_for(self.runs, second))
+        nearly = all(e.fits and (e.explained or 0) > NEARLY_FITS for e in self.best.equations)
+        if nearly and (ranks(other).any() or any(map(_is_damped, other.equations))):
+            return [first]
         if ranks(other).sum() < before.sum():
             self.best = other
         elif before.max() < 2:
@@ -183,10 +185,13 @@ def _doubt_the_instrument(result: Result, equation: Equation, dim: str) -> None:
         )
 
 
+def _is_damped(equation: Equation) -> bool:
+    time = equation.lhs.derivative[0]
+    return any(time in variable.derivative for variable in variables_of(equation.major))
+
+
 def _doubt_the_order(result: Result, new: Equation, old: Equation) -> None:
-    time = old.lhs.derivative[0]
-    damped = any(time in variable.derivative for variable in variables_of(new.major))
-    if old.fits and damped and new.lhs != old.lhs:
+    if old.fits and _is_damped(new) and new.lhs != old.lhs:
         reason = "a damped equation of second order also imitates a memory or a hidden field"
         result.doubt(reason, new)
 
