@@ -101,3 +101,14 @@ def test_a_scalar_of_the_runs_is_a_factor_even_if_one_is_zero(count):
         runs = [run.to_dataframe().reset_index().sample(count, random_state=0) for run in runs]
     (equation,) = pdesift.discover(runs).equations
     assert coefficients(equation) == pytest.approx({"u_x": -0.5, "nu*u_xx": 1}, rel=0.01)
+
+
+def test_listed_terms_that_hold_the_field_stay_when_coefficients_vary_with_it():
+    data = with_noise(solved(lambda u, t: 0.1 * d(u, 2) - u * d(u)), 0.005)
+    (equation,) = pdesift.discover(data, vary="u", terms=["u*u_x", "u_xx"]).equations
+    assert equation.coefficients["u*u_x"] == pytest.approx(-1, rel=0.02)
+
+
+def test_no_sum_may_hold_the_left_hand_side():
+    with pytest.raises(pdesift.InputError, match="its own equation"):
+        pdesift.discover(solved(lambda u, t: -d(u)), terms=["u_t + u_x", "u_x"])

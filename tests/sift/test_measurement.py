@@ -163,3 +163,8 @@ def test_outliers_on_one_side_are_removed_and_not_averaged_in():
     spikes = 2 * rng.random(EXACT.shape) * (rng.random(EXACT.shape) < 0.25)
     cleaned, _ = pdesift.repair(with_noise(EXACT, 0.02) + spikes)
     assert abs(float((cleaned - EXACT).mean())) < 0.05 * spikes.mean()
+
+
+def test_repair_says_what_it_took_as_missing():
+    cleaned, _ = pdesift.repair(miscalibrated(with_noise(EXACT, 0.01)))
+    assert "4 faulty scan lines" in cleaned.attrs["notes"]

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import xarray as xr
 from scipy.special import j0
 from support.fields import T, burgers, coefficients, field, real, waves, with_noise
 from support.solving import WAVES, X, d, solved
@@ -96,3 +97,33 @@ def test_what_the_user_fixes_stays_fixed():
 
 def test_a_settled_equation_is_not_widened():
     assert "widened_to" not in pdesift.discover(with_noise(field(burgers), 0.05)).diagnostics
+
+
+def test_a_function_of_another_field():
+    def v(t):
+        return 1.2 + np.sin(X - t) * 0.9
+
+    u = solved(lambda u, t: 0.1 * d(u, 2) - u * v(t) / (0.5 + v(t)), 1.2 + WAVES)
+    data = xr.Dataset({"u": u, "v": u.copy(data=v(u.t.values[:, None]))})
+    (equation,) = pdesift.discover(data, lhs="u_t").equations
+    (uptake,) = (term for term in equation.major if str(term) != "u_xx")
+    assert equation.coefficients[uptake] * uptake.evaluate(lambda _: 9.0) == pytest.approx(
+        -81 / 9.5, 0.01
+    )
+
+
+@pytest.mark.parametrize("options", [{}, {"vary": "x"}])
+def test_a_series_and_a_function_that_both_fit_are_not_found(options):
+    data = solved(lambda u, t: 0.1 * d(u, 2) - 0.3 * np.exp(u))
+    assert pdesift.discover(with_noise(data, 0.01), **options).status == "ambiguous"
+
+
+def test_an_offset_does_not_make_a_polynomial_diffusivity_an_exponential():
+    data = solved(lambda u, t: d(0.1 * (1 + u**2) * d(u)), 1 + 0.8 * WAVES, duration=1)
+    result = pdesift.discover(with_noise(data, 0.005) + 20)
+    assert result.status != "found" or "exp" not in str(result.equations[0].coefficients)
+
+
+def test_an_excluded_function_stays_out_whatever_its_number():
+    data = solved(lambda u, t: 0.1 * d(u, 2) - 0.3 * np.exp(1.3 * u))
+    assert "exp" not in str(pdesift.discover(data, exclude=["exp(u)"]).equations[0].coefficients)

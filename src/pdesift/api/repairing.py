@@ -23,6 +23,7 @@ from pdesift.reading.options import PHYSICS, ReadOptions
 from pdesift.reading.tables.data_frames import from_data_frame
 from pdesift.reading.tables.table import SOURCE_COLUMN, SOURCE_ROW
 from pdesift.reading.to_runs import as_one_dataset, tidy_runs
+from pdesift.sift.repair import notes_on
 from pdesift.stages import denoise
 
 Layout = TypeVar("Layout", xr.DataArray, xr.Dataset, pd.DataFrame)
@@ -67,7 +68,7 @@ def repair(data: Source | Sequence[PathLike], **reading: Unpack[ReadOptions]) ->
         averages = as_one_dataset(tidy_runs([dataset], reading, True, own or None))
         dataset, reading = averages.assign_attrs(dataset.attrs | averages.attrs), {}
     runs = [denoise(run, "repair") for run in tidy_runs([dataset], reading, whole=True)]
-    remarks = as_attrs(note for run in runs for note in notes_of(run))
+    remarks = as_attrs([*(note for run in runs for note in notes_of(run)), *notes_on(runs)])
     values: dict[str, np.ndarray] = {}
     marks: dict[str, np.ndarray] = {}
     for name, cells, tidy, mark in _stored_cells(dataset, runs, reading):

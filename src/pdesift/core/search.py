@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Generic, TypeVar
 
 import xarray as xr
@@ -48,8 +49,12 @@ class Search:
 
     def __post_init__(self) -> None:
         for name, limit in (("degree", MAX_DEGREE), ("order", MAX_ORDER)):
-            if getattr(self, name) not in range(limit + 1):
+            if not isinstance(getattr(self, name), Integral) or getattr(self, name) not in range(
+                limit + 1
+            ):
                 raise InputError(f"`{name}` must be a whole number from 0 to {limit}.")
+        if isinstance(self.vary, list | tuple):
+            object.__setattr__(self, "vary", ",".join(map(str, self.vary)))
         for name in ("terms", "extra", "include", "exclude"):
             if isinstance(getattr(self, name), str):
                 object.__setattr__(self, name, [getattr(self, name)])
@@ -106,7 +111,8 @@ class Search:
             terms = tuple(term for term in offered if term not in excluded)
             if not terms:
                 raise InputError(f"No term is left for {lhs}: list more, or exclude fewer.")
-            if Term.of(lhs) in terms:
+            parts = (dict(term.parts) if isinstance(term, Group) else [term] for term in terms)
+            if any(Term.of(lhs) in own for own in parts):
                 raise InputError(f"{lhs} cannot be a term of its own equation: remove it.")
             must = tuple(dict.fromkeys(forced))
             plans.append(Candidates(lhs, terms, must, tuple(excluded), bool(listed)))

@@ -12,6 +12,7 @@ from pdesift.sift.joint import JointLibrary
 from pdesift.sift.selection.prices import price
 from pdesift.sift.thresholds import PLAIN
 from pdesift.sift.varying.fitting import fit_varying
+from pdesift.sift.varying.reporting import cut_vague_edges
 from pdesift.sift.verdict.remarks import remarks
 from pdesift.sift.verdict.rivals import rivals
 from pdesift.sift.verdict.status import Findings
@@ -102,4 +103,5 @@ def _judged(answer: Answer) -> tuple[Equation, Findings]:
     equation.status = verdict.status
     if equation.fits:
         equation.alternatives = [other.equation(errors=False) for other in answer.rivals]
+    cut_vague_edges(equation)
     return equation, verdict

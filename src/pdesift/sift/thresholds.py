@@ -96,8 +96,7 @@ INCONSISTENT = 6.0
 # joint fit: odds of about one in seven.
 NEAR_TIE, RIVAL = 0.7, 4.0
 # The search widens if the misfit beyond the noise is over this share of the left-hand side. If the
-# second share of its variance is explained, only an undamped equation of second order is taken:
-# an equation that nearly fits has a time derivative that fits too, uselessly.
+# second share of its variance is explained, a second order in time must be undamped and far better.
 WORTH_WIDENING, NEARLY_FITS = 5e-4, 0.8
 # Another method's coefficient is off if it is this many standard errors from the weak form's.
 OFF = 5.0

@@ -20,14 +20,11 @@ from pdesift.sift.measurement.noise import MOST_TRUSTED
 from pdesift.sift.repair import notes_on
 from pdesift.sift.sampling import SHORTEST_AXIS, needs_joint_fit
 from pdesift.sift.thresholds import COLOURED, SYSTEMATIC, UNRESOLVED
+from pdesift.sift.varying.reporting import reported_points
 from pdesift.sift.weak_form.boxes import MIN_SIDE
 from pdesift.sift.weak_form.patch import Patch
 from pdesift.sift.weak_form.patching import make_patches
 from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
-
-# A varying coefficient is not reported on this share of each end of an axis, nor for this share of
-# a field's values. With a field or two axes, it is reported on so many points of each.
-END_SHARE, RARE_SHARE, MOST_POINTS = 0.075, 0.01, 101
 
 
 def build(runs: Sequence[xr.Dataset], search: Search) -> WeakLibrary:
@@ -69,7 +66,7 @@ def library_for(
         )
         for name in patches[0].fields
     }
-    grid = {name: _reported_points(runs, name, len(varying)) for name in varying}
+    grid = {name: reported_points(runs, name, len(varying)) for name in varying}
     about = _about(runs, variances)
     colour, loudest = np.median([p.colour for p in patches]), max(about["noise_level"].values())
     if colour > COLOURED and loudest > SYSTEMATIC:
@@ -82,25 +79,6 @@ def library_for(
 
 
 from_dataset = WeakLibrary.from_dataset
-
-
-def _reported_points(runs: Sequence[xr.Dataset], name: str, count: int) -> np.ndarray:
-    """Near its ends a varying coefficient is not determined, as the test functions vanish there."""
-    values = np.concatenate([sample(run.variables[name].values, 100_000) for run in runs])
-    if name not in dims(runs[0]):
-        if np.iscomplexobj(values):
-            raise InputError(f"Coefficients cannot vary with the complex {name}: name an axis.")
-        low, high = np.nanquantile(values, [RARE_SHARE, 1 - RARE_SHARE])
-        return np.linspace(low, high, MOST_POINTS)
-    points = np.unique(values)
-    margin = END_SHARE * np.ptp(points)
-    first = np.searchsorted(points, points[0] + margin, side="right") - 1
-    points = points[first : np.searchsorted(points, points[-1] - margin) + 1]
-    return (
-        points
-        if count == 1 or len(points) <= MOST_POINTS
-        else np.linspace(points[0], points[-1], MOST_POINTS)
-    )
 
 
 def _with_noise_profile(patch: Patch, run: xr.Dataset) -> Patch:

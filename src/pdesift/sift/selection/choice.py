@@ -100,14 +100,13 @@ class Choice:
         def misfit(subset: Subset) -> float:
             return scores[subset] - sum(self.search.costs[term] for term in subset)
 
-        longest = len(self.best) + 1 + any(fluxes[term].surcharge for term in self.best)
         listed = [{t for term in self.best for t in fluxes[term].expansion}]
         for subset in self.search.by_score():
             if len(listed) > MAX_RIVALS:
                 return
             tied = misfit(subset) <= misfit(self.best) + NEAR_TIE
             close = self.search.found[subset] < CLOSE**2 * self.total
-            if len(subset) > longest or not (tied or close):
+            if len(subset) > len(self.best) + 1 or not (tied or close):
                 continue
             expanded = {t for term in subset for t in fluxes[term].expansion}
             level = scores[subset] < scores[self.best] + 0.25

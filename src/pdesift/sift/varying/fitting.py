@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pdesift.core.terms import Variable
+from pdesift.core.terms import Term, Variable
 from pdesift.sift.candidates import Plan
 from pdesift.sift.selection.choice import STRICT, Score, cost
 from pdesift.sift.selection.prices import MAX_RIVALS, price
@@ -59,11 +59,15 @@ def fit_varying(library: WeakLibrary, plan: Plan) -> Answer:
 
 
 def _free_of(plan: Plan, field: Variable) -> Plan:
-    """Any power of the field as a factor is part of a coefficient that varies with it."""
+    """Without the terms that are another one times a power of the field, as that one may vary."""
+    offered = {term for flux in plan.fluxes if len(flux.expansion) == 1 for term in flux.expansion}
+
+    def is_covered(term: Term) -> bool:
+        plain = Term(tuple(p for p in term.powers if Term((p,)).variables != {field}))
+        return plain != term and plain in offered
+
     return plan.only(
-        index
-        for index, flux in enumerate(plan.fluxes)
-        if not any(field in term.variables for term in flux.expansion)
+        t for t, flux in enumerate(plan.fluxes) if not any(map(is_covered, flux.expansion))
     )
 
 

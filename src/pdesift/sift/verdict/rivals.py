@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pdesift.core.terms import variables_of
+from pdesift.sift.fluxes import Flux
 from pdesift.sift.selection.prices import MAX_RIVALS, price
 from pdesift.sift.thresholds import (
     LONG,
@@ -25,7 +26,14 @@ EXACT = 1e-4
 
 def rivals(found: Fit) -> list[Estimate]:
     """Best first."""
-    others = (*_plainer(found), *_ties(found), *_of_one_shape(found), *_longer(found))
+    best = found.estimate
+    others = (
+        *_plainer(found),
+        *_ties(found),
+        *_series(best),
+        *_of_one_shape(found),
+        *_longer(found),
+    )
     return list(
         {
             frozenset(t for f in other.fluxes for t in f.expansion): other for other in others
@@ -40,10 +48,9 @@ def _ties(found: Fit) -> Iterator[Estimate]:
     products = {term for index in major for term in fluxes[index].expansion}
     for subset in found.choice.rivals():
         other_form = major.isdisjoint(subset) and all(price(fluxes[t]) <= PLAIN for t in subset)
-        # A term of the wider search counts for what it costs, and not as one term.
-        dearer = sum(price(fluxes[t]) for t in subset) - sum(price(fluxes[t]) for t in major)
-        if any(fluxes[t].surcharge for t in major ^ subset):
-            if dearer > (RIVAL if any(fluxes[t].surcharge for t in subset - major) else TERM_PRICE):
+        # A term of the wider search is a rival only at its price.
+        if any(fluxes[t].surcharge for t in subset - major):
+            if sum(price(fluxes[t]) for t in subset) > sum(price(fluxes[t]) for t in major) + RIVAL:
                 continue
         elif len(subset) > len(major) and not other_form:
             continue
@@ -54,6 +61,25 @@ def _ties(found: Fit) -> Iterator[Estimate]:
         rival = Estimate(best.design, best.design.weigh(rival.model), rival.terms)
         if _fits_as_well(rival, best):
             yield rival
+
+
+def _series(best: Estimate) -> list[Estimate]:
+    """With the default powers in place of a function whose inner number was fitted."""
+    design, fluxes = best.design, best.design.plan.fluxes
+    for function in best.fluxes:
+        if isinstance(function, Flux) and function.slope:
+            powers = {
+                term
+                for term, flux in enumerate(fluxes)
+                if isinstance(flux, Flux)
+                and flux.outer == function.outer
+                and not flux.surcharge
+                and flux.inner.variables <= function.inner.variables
+            }
+            terms = powers.union(term for term in best.terms if fluxes[term] is not function)
+            rival = Estimate(design, best.weighted, list(terms)).reweighted()
+            return [rival] if _fits_as_well(rival, best) else []
+    return []
 
 
 def keeps_its_shape(estimate: Estimate) -> bool:

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 from numpy.polynomial.legendre import legvander
 
-from pdesift.core.terms import Variable
+from pdesift.core.terms import Term, Variable
 from pdesift.numerics.arrays import along
 from pdesift.sift.fluxes import Flux
 from pdesift.sift.weak_form.patch import Patch
@@ -46,10 +46,11 @@ class Variation:
         low, high = self.ranges[name]
         return np.moveaxis(legvander(2 * (values - low) / (high - low) - 1, self.degree), -1, 0)
 
-    def of_field(self, patch: Patch, outer: tuple[str, ...]) -> np.ndarray:
-        """A derivative of each function, if they are functions of a field: (mode, function)."""
+    def of_field(self, patch: Patch, factor: Term, outer: tuple[str, ...]) -> np.ndarray:
+        """A derivative of `factor` times each function of a field: (mode, function)."""
         (name,) = self.ranges
-        return patch.analyse(self._polynomials(name, patch.fields[name]), patch.orders(outer))
+        values = self._polynomials(name, patch.fields[name]) * factor.evaluate(patch.variable)
+        return patch.analyse(values, patch.orders(outer))
 
     def integrate(self, patch: Patch, flux: Flux) -> np.ndarray:
         """The flux times each function: (mode, function)."""

@@ -4,7 +4,7 @@ Each is nearly a polynomial of high degree over the field's range. So one set of
 misfit of every such function at every value of its number, and the best values become candidates.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, combinations
@@ -28,6 +28,8 @@ DEGREE = 24
 # The first values tried, and how often the neighbourhood of the best is looked at more closely.
 VALUES, ZOOMS = 41, 4
 DIGITS = 6
+# Functions of so many other fields are tried too.
+MOST_OTHERS = 2
 NUMBER = Variable("a")
 
 
@@ -37,11 +39,20 @@ class Family(NamedTuple):
     # them, the function is a low polynomial or acts on too few cells.
     numbers: Callable[[float, float], tuple[float, float]]
 
+    @property
+    def function(self) -> Sum:
+        return Parser(self.text, ["u"], ["t", "x"], "equation").whole()
+
+
+def _rates(low: float, high: float) -> tuple[float, float]:
+    """Far from zero, a steep exponential would overflow."""
+    return 0.3 / (high - low), min(12 / (high - low), 40 / max(high, -low))
+
 
 POWER = Family("u**a", lambda low, high: (0.2, 6.0 * (low > 0)))
 FAMILIES = (
-    Family("exp(a*u)", lambda low, high: (0.3 / (high - low), 12 / (high - low))),
-    Family("exp(-a*u)", lambda low, high: (0.3 / (high - low), 12 / (high - low))),
+    Family("exp(a*u)", _rates),
+    Family("exp(-a*u)", _rates),
     Family("sin(a*u)", lambda low, high: (1 / (high - low), 20 / (high - low))),
     Family("cos(a*u)", lambda low, high: (1 / (high - low), 20 / (high - low))),
     Family("u/(a + u)", lambda low, high: (0.03 * high - 2 * min(low, 0), 10 * high)),
@@ -49,57 +60,72 @@ FAMILIES = (
 )
 
 
+class Site(NamedTuple):
+    """The derivative `outer` of `factor` times some function of `field`."""
+
+    field: str
+    factor: Term = Term()
+    outer: tuple[str, ...] = ()
+
+    def power_of(self, candidate: Candidate) -> int | None:
+        """If it is another function in this place: its degree, which is high if it is no power."""
+        if not isinstance(candidate, Flux) or candidate.outer != self.outer:
+            return None
+        rest = candidate.inner * Term(tuple((factor, -p) for factor, p in self.factor.powers))
+        alone = rest.variables <= {Variable(self.field)}
+        return Flux(rest).degree + 2 * bool(candidate.surcharge) if alone else None
+
+
 def best_functions(estimate: Estimate, held: Sequence[int]) -> list[Flux]:
-    """Of each family and under each derivative, the one that fits best beside the `held` terms."""
-    design, weighted = estimate.design, estimate.weighted
-    library, fluxes, name = design.library, design.plan.fluxes, design.plan.lhs.name
-    fields = [patch.fields[name] for patch in library.patches]
+    """Of each family and at each site, the one that fits best beside the `held` terms."""
+    library, own = estimate.design.library, estimate.design.plan.lhs.name
+    space, sites = tuple(library.about["dims"][1:]), [Site(own)]
+    if len(space) == 1:
+        sites += [Site(own, outer=space * order) for order in (1, 2)]
+    for other in [
+        name
+        for name in library.patches[0].fields
+        if name in library.about["fields"] and name != own
+    ][:MOST_OTHERS]:
+        first, second = (Term.of(Variable(name)) for name in (own, other))
+        sites += [Site(other), Site(other, first), Site(own, second)]
+    return [flux for site in sites for flux in _best_at(site, estimate, held)]
+
+
+def _best_at(site: Site, estimate: Estimate, held: Sequence[int]) -> Iterator[Flux]:
+    design, weighted, patches = estimate.design, estimate.weighted, estimate.design.library.patches
+    fields = [patch.fields[site.field] for patch in patches]
     low, high = min(map(np.min, fields)), max(map(np.max, fields))
-    polynomials = Variation({name: (low, high)}, DEGREE)
+    if not low < high:
+        return
+    polynomials = Variation({site.field: (low, high)}, DEGREE)
     nodes = low + (high - low) * (leggauss(2 * DEGREE)[0] + 1) / 2
     to_series = np.linalg.pinv(polynomials.at([nodes]).T)
+    series = np.concatenate([polynomials.of_field(p, site.factor, site.outer) for p in patches])
+    series *= np.sqrt(2 / weighted.variance)[:, None]
+
+    # The function may stand beside a constant or a linear term, and replaces the higher powers.
+    powers = {term: site.power_of(flux) for term, flux in enumerate(design.plan.fluxes)}
+    others = [term for term in held if powers[term] is None]
+    low_powers, problems = [term for term, power in powers.items() if power in (0, 1)], []
+    for beside in chain(*(combinations(low_powers, n) for n in range(len(low_powers) + 1))):
+        matrix, count = weighted.matrix([*others, *beside]), len(others) + len(beside)
+        matrix = np.column_stack([matrix[:, :-1], np.r_[series.real, series.imag], matrix[:, -1]])
+        triangle = triangular(matrix)[count:, count:]
+        problems.append((len(beside), triangle[:, :-1] @ to_series, triangle[:, -1]))
+
     score = Score(weighted, weighted.power(design.target) * weighted.numbers, 1.0, STRICT)
-    space, functions = library.about["dims"][1:], []
-    for outer in [(), *([(*space,), (*space, *space)] if len(space) == 1 else ())]:
-        series = np.concatenate([polynomials.of_field(patch, outer) for patch in library.patches])
-        series *= np.sqrt(2 / weighted.variance)[:, None]
-        powers = {
-            t: p for t, flux in enumerate(fluxes) if (p := _power(flux, name, outer)) is not None
-        }
-        others = [term for term in held if term not in powers]
-        low_powers = [term for term, power in powers.items() if power <= 1]
-        problems = []
-        for beside in chain(*(combinations(low_powers, n) for n in range(len(low_powers) + 1))):
-            terms = [*others, *beside]
-            matrix = weighted.matrix(terms)
-            matrix = np.column_stack(
-                [matrix[:, :-1], np.r_[series.real, series.imag], matrix[:, -1]]
-            )
-            problems.append((len(beside), triangular(matrix)[len(terms) :, len(terms) :]))
-        for family in FAMILIES:
-            function = Parser(family.text, ["u"], ["t", "x"], "equation").whole()
-            least, largest = family.numbers(low, high)
-            if not 0 < least < largest:
-                continue
-            fits = []
-            for spent, triangle in problems:
-                misfits = partial(
-                    _misfits, function, nodes, triangle[:, :-1] @ to_series, triangle[:, -1]
-                )
-                if best := _minimum(misfits, least, largest):
-                    fits.append((float(score(best[1], np.array(spent))), best[0]))
-            # A whole power is a term of its own.
-            if fits and not (family is POWER and abs(min(fits)[1] - round(min(fits)[1])) < 0.03):
-                functions.append(_flux(function, name, min(fits)[1], outer))
-    return functions
-
-
-def _power(candidate: Candidate, name: str, outer: tuple[str, ...]) -> int | None:
-    """Its degree, if it is this derivative of a function of the field alone."""
-    if not isinstance(candidate, Flux) or candidate.outer != outer:
-        return None
-    alone = candidate.inner.variables <= {Variable(name)}
-    return candidate.degree + 2 * bool(candidate.surcharge) if alone else None
+    for family in FAMILIES:
+        least, largest = family.numbers(low, high)
+        fits = []
+        for spent, rows, target in problems if 0 < least < largest else ():
+            if best := _minimum(
+                partial(_misfits, family.function, nodes, rows, target), least, largest
+            ):
+                fits.append((float(score(best[1], np.array(spent))), best[0]))
+        # A whole power is a term of its own.
+        if fits and not (family is POWER and abs(min(fits)[1] - round(min(fits)[1])) < 0.03):
+            yield _flux(family.function, min(fits)[1], site)
 
 
 @np.errstate(all="ignore")
@@ -125,14 +151,14 @@ def _minimum(
     return float(numbers[best]), values[best]
 
 
-def _flux(function: Sum, name: str, number: float, outer: tuple[str, ...]) -> Flux:
+def _flux(function: Sum, number: float, site: Site) -> Flux:
     def at_number(terms: Sum) -> Flux:
         values: dict[Variable, float | Sum] = {
             NUMBER: float(f"{number:.{DIGITS}g}"),
-            Variable("u"): {Term.of(Variable(name)): 1},
+            Variable("u"): {Term.of(Variable(site.field)): 1},
         }
         (term,) = substitute(terms, values)
-        return Flux(term, outer)
+        return Flux(term * site.factor, site.outer)
 
     slope = at_number(derivative_by(function, NUMBER))
     return replace(at_number(function), surcharge=INNER_NUMBER, slope=slope)

@@ -1,6 +1,6 @@
 """The steps of the wider search, and which of their answers is taken."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -12,12 +12,11 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.core.geometry import Geometry
 from pdesift.core.progress import track
-from pdesift.core.result import ByTerm, Equation, Result
-from pdesift.core.runs import dims
+from pdesift.core.result import Equation, Result
 from pdesift.core.search import Search
-from pdesift.core.terms import Term, Variable, variables_of
+from pdesift.core.terms import Function, Group, Term, Variable, variables_of
 from pdesift.sift.candidates import Plan, plan_equations
-from pdesift.sift.fluxes import Candidate
+from pdesift.sift.fluxes import Candidate, Flux
 from pdesift.sift.selection.prices import price
 from pdesift.sift.subsets import solve
 from pdesift.sift.thresholds import COMPLETING, NEARLY_FITS, PLAIN, SMALL, SYSTEMATIC
@@ -25,6 +24,13 @@ from pdesift.sift.weak import library_for
 from pdesift.sift.weak_fit.design import Design
 from pdesift.sift.weak_fit.fitting import fit
 from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
+from pdesift.sift.widening.doubts import (
+    doubt_a_series,
+    doubt_the_order,
+    doubt_the_variation,
+    is_damped,
+    varying_terms,
+)
 from pdesift.sift.widening.functions import best_functions
 from pdesift.sift.widening.standing import excesses, ranks, settles, unsettled
 from pdesift.sift.widening.terms import wider_terms
@@ -32,36 +38,44 @@ from pdesift.sift.widening.terms import wider_terms
 
 def widen(result: Result, runs: Sequence[xr.Dataset], search: Search) -> Result:
     """The answer of a wider search if it has a better one, with a note on what was tried."""
-    if search.vary or not unsettled(result).any():
-        return result
     wider = _Widening(result, list(runs), search)
-    steps: list[Callable[[list[Plan]], None]] = [wider.other_terms]
-    steps += [partial(wider.vary, dim) for dim in dims(runs[0])[::-1]]
-    for plans, step in track(list(product(wider.left_hand_sides(), steps)), "Widening the search"):
-        same_sides = [plan.lhs for plan in plans] == [e.lhs for e in wider.best.equations]
-        if unsettled(wider.best).any() and (same_sides or ranks(wider.best).any()):
-            step(plans)
-    best, tried = replace(wider.best, method=result.method), list(dict.fromkeys(wider.tried))
+    if not search.vary and unsettled(result).any():
+        steps: list[Callable[[list[Plan]], None]] = [wider.other_terms]
+        steps += [partial(wider.vary, dim) for dim in result.dims[::-1]]
+        for plans, step in track(list(product(wider.left_hand_sides(), steps)), "Widening"):
+            same_sides = [plan.lhs for plan in plans] == [e.lhs for e in wider.best.equations]
+            if unsettled(wider.best).any() and (same_sides or ranks(wider.best).any()):
+                step(plans)
+    best = replace(wider.best, method=result.method)
     for new, old in zip(best.equations, result.equations, strict=True):
-        _doubt_the_order(best, new, old)
-    if not tried:
-        return result
-    outcome = "None did better." if wider.best is result else "That gave this equation."
-    best.notes = [*best.notes, f"The search was widened to {'; '.join(tried)}. {outcome}"]
-    best.diagnostics = result.diagnostics | best.diagnostics | {"widened_to": tried}
+        doubt_the_order(best, new, old)
+        if search.terms is None and (search.vary or not wider.is_flat):
+            doubt_a_series(best, new)
+    if tried := list(dict.fromkeys(wider.tried)):
+        outcome = (
+            f"This equation comes from {wider.winner}." if wider.winner else "None did better."
+        )
+        best.notes = [*best.notes, f"The search was widened to {'; '.join(tried)}. {outcome}"]
+        best.diagnostics = result.diagnostics | best.diagnostics | {"widened_to": tried}
     return best
 
 
 class _Widening:
     def __init__(self, result: Result, runs: list[xr.Dataset], search: Search) -> None:
-        self.best, self.runs, self.search, self.tried = result, runs, search, list[str]()
+        self.best, self.runs, self.search = result, runs, search
+        self.tried, self.winner = list[str](), ""
+
+    @property
+    def is_flat(self) -> bool:
+        return Geometry.of(self.runs[0]).kind == "flat"
 
     def left_hand_sides(self) -> list[list[Plan]]:
         """The plans to widen: those of first order in time, of second order, or both."""
         first = plan_equations(self.runs, self.search)
         second, before = list(first), ranks(self.best)
         for index, equation in enumerate(self.best.equations):
-            if before[index] and self.search.lhs is None:
+            # A term that the user rules out would come back as its time derivative.
+            if before[index] and self.search.lhs is None and not first[index].excluded:
                 lhs = str(Variable(equation.lhs.name, equation.lhs.derivative * 2))
                 with suppress(InputError):  # The user's terms may be tied to their own equation.
                     (second[index],) = plan_equations(self.runs, replace(self.search, lhs=lhs))
@@ -69,34 +83,51 @@ class _Widening:
             return [first]
         self.tried.append("a second time derivative")
         other = solve(library_for(self.runs, second))
-        nearly = all(e.fits and (e.explained or 0) > NEARLY_FITS for e in self.best.equations)
-        if nearly and (ranks(other).any() or any(map(_is_damped, other.equations))):
+        if any(map(_is_its_derivative, other.equations, self.best.equations)):
             return [first]
         if ranks(other).sum() < before.sum():
-            self.best = other
+            self._take(other)
         elif before.max() < 2:
             return [first]
         return [first, second] if ranks(other).any() else [second]
 
+    def _take(self, other: Result) -> None:
+        self.best, self.winner = other, self.tried[-1]
+
     def other_terms(self, plans: list[Plan]) -> None:
         """They meet the default terms in one search, and must be worth their price there."""
-        if self.search.terms is not None or Geometry.of(self.runs[0]).kind != "flat":
+        if self.search.terms is not None or not self.is_flat:
             return
         nonlinear = self.search.degree >= Search.degree
         self.tried.append("coordinates" + ", higher powers and functions" * nonlinear + " in terms")
         library, wider = library_for(self.runs, plans), list(plans)
         for index in np.flatnonzero(unsettled(self.best)).tolist():
             plan = plans[index]
-            plan = self._offered(library, plan, wider_terms(self.runs, plan.lhs.name, nonlinear))
+            plan = self._offered(
+                library, plan, wider_terms(self.runs, plan.lhs.name, self.search.degree)
+            )
             library = library.with_plans([*wider, plan])
             wider[index] = self._with_functions(library, plan) if nonlinear else plan
         other = solve(library.with_plans(wider))
         old = {term for plan in plans for flux in plan.fluxes for term in flux.expansion}
-        if any(equation.major.keys() - old for equation in other.equations) and settles(
-            other, self.best
-        ):
+        changed = [bool(equation.major.keys() - old) for equation in other.equations]
+        # Two functions with a free number each fit nearly anything.
+        fitted = [
+            {
+                t
+                for f in plan.fluxes
+                if isinstance(f, Flux) and f.slope
+                for t in list(f.expansion)[:1]
+            }
+            for plan in wider
+        ]
+        stacked = any(
+            len(own & e.major.keys()) > 1 for own, e in zip(fitted, other.equations, strict=True)
+        )
+        if not stacked and settles(other, self.best, changed):
+            self._take(other)
             # The later steps must beat these terms too.
-            self.best, plans[:] = other, wider
+            plans[:] = wider
 
     def vary(self, dim: str, plans: list[Plan]) -> None:
         if not unsettled(self.best, SYSTEMATIC).any():
@@ -119,11 +150,11 @@ class _Widening:
         before, after = excesses(self.best).sum(), excesses(other).sum()
         doubtful = self.best.status != "found" or any(e.minor for e in self.best.equations)
         gains = ranks(self.best).any() or (COMPLETING * after <= before and (before or doubtful))
-        if gains and _varies_clearly(other) and settles(other, self.best):
+        changed = [bool(varying_terms(equation)) for equation in other.equations]
+        if gains and _varies_clearly(other) and settles(other, self.best, changed):
             for equation in other.equations:
-                _doubt_the_instrument(other, equation, dim)
-                _doubt_the_speed(other, equation)
-            self.best = other
+                doubt_the_variation(other, equation, dim)
+            self._take(other)
 
     def _with_functions(self, library: WeakLibrary, plan: Plan) -> Plan:
         """Their numbers are fitted beside all plain terms, and again beside the chosen ones."""
@@ -146,6 +177,7 @@ class _Widening:
             if flux.expansion not in old
             and flux.order <= self.search.order
             and plan.excluded.isdisjoint(flux.expansion)
+            and _functions_in(plan.excluded).isdisjoint(_functions_in(flux.expansion))
         ]
         trial = replace(plan, fluxes=tuple(new))
         finite = np.isfinite(library.with_plans([trial]).columns).all(axis=0)
@@ -154,58 +186,19 @@ class _Widening:
         return replace(plan, fluxes=(*plan.fluxes, *new))
 
 
+def _is_its_derivative(new: Equation, old: Equation) -> bool:
+    """An equation that nearly fits has a time derivative that fits too, as that has more noise."""
+    left_new, left_old = (1 - (equation.explained or 0) for equation in (new, old))
+    nearly = new.lhs != old.lhs and old.fits and left_old < 1 - NEARLY_FITS
+    return nearly and (is_damped(new) or COMPLETING * left_new > left_old)
+
+
+def _functions_in(terms: Iterable[Term | Group]) -> set[str]:
+    factors = (factor for term in terms if isinstance(term, Term) for factor, _ in term.powers)
+    return {factor.name for factor in factors if isinstance(factor, Function)}
+
+
 def _varies_clearly(result: Result) -> bool:
     """Free functions fit noisy data too easily, and take up small flaws of any data."""
     precise = all((equation.explained or 0) > 1 - SMALL**2 for equation in result.equations)
     return precise and max(result.diagnostics["varying_share"]) > 2 * SYSTEMATIC
-
-
-def _varying_terms(equation: Equation) -> set[Term]:
-    return {term for term, c in equation.coefficients.items() if np.any(c != np.ravel(c)[0])}
-
-
-def _doubt_the_instrument(result: Result, equation: Equation, dim: str) -> None:
-    """An instrument's offset looks like a source, and a drift of its gain like a decay."""
-    varying, field = _varying_terms(equation), Term.of(Variable(equation.lhs.name))
-    in_time = dim == equation.lhs.derivative[0]
-    if (
-        varying
-        and varying <= ({Term(), field} if in_time else {Term()})
-        and equation.status in ("found", "ambiguous")
-    ):
-        steady = {
-            t: np.ravel(c)[0].item() for t, c in equation.coefficients.items() if t not in varying
-        }
-        errors = {term: np.ravel(equation.stderr[term])[0].item() for term in steady}
-        equation.alternatives.insert(0, Equation(equation.lhs, ByTerm(steady), ByTerm(errors)))
-        equation.status = "ambiguous"
-        result.notes.append(
-            f"What varies along {dim} in the equation for {equation.lhs} could also be the "
-            "instrument's offset or gain. If it is, the first alternative holds."
-        )
-
-
-def _is_damped(equation: Equation) -> bool:
-    time = equation.lhs.derivative[0]
-    return any(time in variable.derivative for variable in variables_of(equation.major))
-
-
-def _doubt_the_order(result: Result, new: Equation, old: Equation) -> None:
-    if old.fits and _is_damped(new) and new.lhs != old.lhs:
-        reason = "a damped equation of second order also imitates a memory or a hidden field"
-        result.doubt(reason, new)
-
-
-def _doubt_the_speed(result: Result, equation: Equation) -> None:
-    """With a free speed, drift alone describes any front, whatever drives it."""
-    orders = [len(v.derivative) for v in variables_of(equation.coefficients)]
-    if (
-        equation.status == "found"
-        and len(equation.coefficients) == 1
-        and max(orders, default=0) <= 1
-    ):
-        equation.status = "ambiguous"
-        result.notes.append(
-            f"One term that varies describes any single front or mode of {equation.lhs.name}, "
-            "whatever drives it. A run from another start would tell."
-        )

@@ -1,6 +1,8 @@
 """Where the equations of a result stand: which call for a wider search, and which are better."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
@@ -24,24 +26,32 @@ def excesses(result: Result) -> np.ndarray:
 
 
 def unsettled(result: Result, allowed_miss: float = WORTH_WIDENING) -> np.ndarray:
-    series = [_looks_like_a_series(equation, result.dims) for equation in result.equations]
+    series = [_looks_like_a_series(equation, result) for equation in result.equations]
     return (ranks(result) > 0) | (excesses(result) > allowed_miss**2) | series
 
 
-def settles(new: Result, old: Result) -> bool:
+def settles(new: Result, old: Result, changed: Sequence[bool]) -> bool:
     """Freedom improves any approximate equation, so a wider one counts only if it leaves noise."""
-    after, before = ranks(new), ranks(old)
-    return bool((after <= before).all() and (not before.any() or before[after == 0].any()))
+    after = ranks(new)
+    return bool((after <= ranks(old)).all() and (after[list(changed)] == 0).any())
 
 
-def _looks_like_a_series(equation: Equation, dims: list[str]) -> bool:
-    """In minor terms, in a coordinate, or in powers other than a common pair like u - u**3."""
-    field, powers = Variable(equation.lhs.name), defaultdict(set)
-    for term in equation.coefficients:
+def powers_by_site(equation: Equation, fields: Sequence[str]) -> list[set[int]]:
+    """Among terms that differ only by the power of one field: those powers."""
+    powers = defaultdict(set)
+    for field, term in product(map(Variable, fields), equation.coefficients):
         factors = dict(term.powers)
-        if any(factors.get(Variable(dim), 0) > 0 for dim in dims):
-            return True
         own = factors.pop(field, 0)
-        powers[tuple(factors.items())].add(own)
-    in_powers = any(len(own) > 1 + (1 in own) or own == {3} for own in powers.values())
-    return in_powers or len(equation.minor) > 1
+        powers[field, tuple(factors.items())].add(own)
+    return list(powers.values())
+
+
+def _looks_like_a_series(equation: Equation, result: Result) -> bool:
+    """In minor terms, in a coordinate, or in powers other than a common pair like u - u**3."""
+    factors = (pair for term in equation.coefficients for pair in term.powers)
+    coordinates = set(map(Variable, result.dims))
+    if len(equation.minor) > 1 or any(f in coordinates and p > 0 for f, p in factors):
+        return True
+    return any(
+        len(own) > 1 + (1 in own) or own == {3} for own in powers_by_site(equation, result.fields)
+    )

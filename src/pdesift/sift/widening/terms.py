@@ -9,6 +9,7 @@ import xarray as xr
 
 from pdesift.core.geometry import SYMMETRIES, Geometry
 from pdesift.core.runs import dims
+from pdesift.core.search import Search
 from pdesift.core.terms import Factor, Function, Group, Term, Variable, write_sum
 from pdesift.sift.fluxes import Candidate, Combination, Flux, as_combination, as_flux
 from pdesift.sift.thresholds import WIDER_TERM
@@ -18,10 +19,13 @@ HIGHER_POWERS = (4, 5, 6)
 IN_SPACE = {1: (0, 1, 2), 2: (0, 2), -1: (0, 1), -2: (0,)}
 
 
-def wider_terms(runs: list[xr.Dataset], name: str, nonlinear: bool) -> list[Candidate]:
-    """For the equation of this field."""
+def wider_terms(runs: list[xr.Dataset], name: str, degree: int) -> list[Candidate]:
+    """For the equation of this field. A `degree` other than the default is the user's limit."""
     axes, wider = dims(runs[0]), list[Candidate]()
-    terms = [*_with_coordinates(runs, name), *(_nonlinear(runs, name) if nonlinear else ())]
+    terms = [
+        *_with_coordinates(runs, name),
+        *(_nonlinear(runs, name, degree) if degree >= Search.degree else ()),
+    ]
     for term in terms:
         flux = term if isinstance(term, Flux) else as_flux(term, axes)
         wider.append(replace(flux, surcharge=WIDER_TERM))
@@ -49,14 +53,14 @@ def _with_coordinates(runs: list[xr.Dataset], name: str) -> Iterator[Term | Flux
         yield _product((Variable(time), -1), (field, 1))
 
 
-def _nonlinear(runs: list[xr.Dataset], name: str) -> Iterator[Term | Flux]:
+def _nonlinear(runs: list[xr.Dataset], name: str, degree: int) -> Iterator[Term | Flux]:
     field, space = Variable(name), dims(runs[0])[1:]
     modulus, logarithm = (Function.of(f, {Term.of(field): 1}) for f in ("abs", "log"))
     if np.iscomplexobj(runs[0].variables[name]):
         yield from (_product((modulus, power), (field, 1)) for power in (1, 4))
         return
     outers = [(), space, space * 2] if len(space) == 1 else [()]
-    for power, outer in product(HIGHER_POWERS, outers):
+    for power, outer in product(HIGHER_POWERS if degree == Search.degree else (), outers):
         yield Flux(_product((field, power)), outer)
     if min(np.nanmin(run.variables[name].values) for run in runs) > 0:
         yield Term.of(logarithm, field)

@@ -62,6 +62,7 @@ SWITCHES: dict[str, tuple[str, Any]] = {
     "well_posedness": ("verdict.weak_form.is_well_posed", always(True)),
     "elbow": ("verdict.weak_form._has_elbow", always(True)),
     "plainer_rival": ("verdict.rivals._plainer", always([])),
+    "series_rival": ("verdict.rivals._series", always([])),
     "longer_rival": ("verdict.rivals._longer", always([])),
     "rival_of_one_shape": ("verdict.rivals._of_one_shape", always([])),
 }

@@ -1,0 +1,69 @@
+"""Answers that fit to the noise, but that something else would imitate. None of them is `found`."""
+
+import numpy as np
+
+from pdesift.core.result import ByTerm, Equation, Result
+from pdesift.core.terms import Term, Variable, variables_of
+from pdesift.sift.widening.standing import powers_by_site
+
+
+def varying_terms(equation: Equation) -> set[Term]:
+    return {term for term, c in equation.coefficients.items() if np.any(c != np.ravel(c)[0])}
+
+
+def is_damped(equation: Equation) -> bool:
+    time = equation.lhs.derivative[0]
+    return any(time in variable.derivative for variable in variables_of(equation.major))
+
+
+def doubt_the_order(result: Result, new: Equation, old: Equation) -> None:
+    if old.fits and is_damped(new) and new.lhs != old.lhs:
+        reason = "a damped equation of second order also imitates a memory or a hidden field"
+        result.doubt(reason, new)
+
+
+def doubt_a_series(result: Result, equation: Equation) -> None:
+    """For an equation that no function has competed with."""
+    if max(map(len, powers_by_site(equation, result.fields)), default=0) > 2:
+        _make_ambiguous(
+            result,
+            equation,
+            f"The powers in the equation for {equation.lhs} may be the series of a function, and "
+            "none was tried here. Offer one with `extra`.",
+        )
+
+
+def doubt_the_variation(result: Result, equation: Equation, along: str) -> None:
+    """For coefficients that vary although the user did not ask for it."""
+    varying, lhs = varying_terms(equation), equation.lhs
+    orders = {len(variable.derivative) for variable in variables_of(equation.coefficients)}
+    gain = {Term.of(Variable(lhs.name))} if along == lhs.derivative[0] else set()
+    if not varying or equation.status not in ("found", "ambiguous"):
+        return
+    if varying <= {Term(), *gain}:
+        steady = [term for term in equation.coefficients if term not in varying]
+        values, errors = (
+            ByTerm({term: np.ravel(table[term])[0].item() for term in steady})
+            for table in (equation.coefficients, equation.stderr)
+        )
+        equation.alternatives.insert(0, Equation(lhs, values, errors))
+        note = (
+            f"What varies along {along} in the equation for {lhs} could also be the instrument's "
+            "offset or gain. If it is, the first alternative holds."
+        )
+    elif len(equation.coefficients) == 1 and orders <= {0, 1}:
+        note = (
+            f"One term that varies describes any single front or mode of {lhs.name}, whatever "
+            "drives it. A run from another start would tell."
+        )
+    elif len(varying) > 1 and not all(any(v.derivative for v in t.variables) for t in varying):
+        note = f"Several coefficients that vary can stand in for a function of {lhs.name}."
+    else:
+        return
+    _make_ambiguous(result, equation, note)
+
+
+def _make_ambiguous(result: Result, equation: Equation, note: str) -> None:
+    if equation.status in ("found", "ambiguous"):
+        equation.status = "ambiguous"
+        result.notes.append(note)
