@@ -48,8 +48,10 @@ def test_slow_variation_is_not_hidden_by_noise():
         lambda t, u, u_x, u_xx: 0.1 * u_xx - (1 + 0.3 * np.sin(2 * t)) * u * u_x, np.exp(-(x**2)), x
     )
     result = pdesift.discover(with_noise(data, 0.1))
-    assert result.status == "approximate"
-    assert any('`vary="t"`' in note for note in result.notes)
+    (equation,) = result.equations
+    assert equation.varies_along == "t"
+    speed = 1 + 0.3 * np.sin(2 * equation.coordinate)
+    assert equation.coefficients["u*u_x"] == pytest.approx(-speed, abs=0.15)
 
 
 def test_weak_diffusion_beside_fast_drift():

@@ -127,3 +127,12 @@ def test_an_offset_does_not_make_a_polynomial_diffusivity_an_exponential():
 def test_an_excluded_function_stays_out_whatever_its_number():
     data = solved(lambda u, t: 0.1 * d(u, 2) - 0.3 * np.exp(1.3 * u))
     assert "exp" not in str(pdesift.discover(data, exclude=["exp(u)"]).equations[0].coefficients)
+
+
+def test_a_hidden_field_is_not_found_as_a_second_order_equation():
+    populations = (
+        field(real(waves(lambda k, c=c: -c * k**2, seed))) for seed, c in enumerate((0.05, 1))
+    )
+    assert (
+        pdesift.discover(sum(populations), settings={"library": {"form": "weak"}}).status != "found"
+    )

@@ -4,6 +4,7 @@ import numpy as np
 
 from pdesift.core.result import Equation
 from pdesift.core.terms import Sum, Variable
+from pdesift.sift.selection.choice import cost
 from pdesift.sift.thresholds import (
     ELBOW,
     LEAST_SIGNAL,
@@ -74,7 +75,9 @@ def is_well_posed(library: WeakLibrary, lhs: Variable, terms: Sum) -> bool:
 
 def _is_long(found: Answer) -> bool:
     least = LONG if found.estimate.design.functions == 1 else LONG_IF_VARYING
-    return len(found.estimate.terms) - len(found.minor) >= least
+    fluxes, major = found.estimate.design.plan.fluxes, set(found.estimate.terms) - found.minor
+    # A complicated term counts for as many plain ones as it costs.
+    return max(len(major), sum(cost(fluxes[term]) for term in major)) >= least
 
 
 def _has_elbow(found: Answer) -> bool:

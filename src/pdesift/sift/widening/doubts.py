@@ -1,5 +1,7 @@
 """Answers that fit to the noise, but that something else would imitate. None of them is `found`."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from pdesift.core.result import ByTerm, Equation, Result
@@ -11,15 +13,15 @@ def varying_terms(equation: Equation) -> set[Term]:
     return {term for term, c in equation.coefficients.items() if np.any(c != np.ravel(c)[0])}
 
 
-def is_damped(equation: Equation) -> bool:
-    time = equation.lhs.derivative[0]
-    return any(time in variable.derivative for variable in variables_of(equation.major))
+def holds_rates(terms: Iterable[Term], lhs: Variable) -> bool:
+    return any(lhs.derivative[0] in variable.derivative for variable in variables_of(terms))
 
 
 def doubt_the_order(result: Result, new: Equation, old: Equation) -> None:
-    if old.fits and is_damped(new) and new.lhs != old.lhs:
-        reason = "a damped equation of second order also imitates a memory or a hidden field"
-        result.doubt(reason, new)
+    """Eliminating a hidden field leaves time derivatives of the first-order terms."""
+    others = [term for term in new.major if term != Term.of(old.lhs)]
+    if new.lhs != old.lhs and holds_rates(others, old.lhs):
+        result.doubt("such damping is also what a memory or a hidden field leaves", new)
 
 
 def doubt_a_series(result: Result, equation: Equation) -> None:

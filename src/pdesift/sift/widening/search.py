@@ -28,7 +28,7 @@ from pdesift.sift.widening.doubts import (
     doubt_a_series,
     doubt_the_order,
     doubt_the_variation,
-    is_damped,
+    holds_rates,
     varying_terms,
 )
 from pdesift.sift.widening.functions import best_functions
@@ -189,8 +189,10 @@ class _Widening:
 def _is_its_derivative(new: Equation, old: Equation) -> bool:
     """An equation that nearly fits has a time derivative that fits too, as that has more noise."""
     left_new, left_old = (1 - (equation.explained or 0) for equation in (new, old))
-    nearly = new.lhs != old.lhs and old.fits and left_old < 1 - NEARLY_FITS
-    return nearly and (is_damped(new) or COMPLETING * left_new > left_old)
+    nearly = new.lhs != old.lhs and left_old < 1 - NEARLY_FITS
+    return nearly and (
+        holds_rates(new.major, new.lhs) or (old.fits and COMPLETING * left_new > left_old)
+    )
 
 
 def _functions_in(terms: Iterable[Term | Group]) -> set[str]:
