@@ -168,3 +168,9 @@ def test_outliers_on_one_side_are_removed_and_not_averaged_in():
 def test_repair_says_what_it_took_as_missing():
     cleaned, _ = pdesift.repair(miscalibrated(with_noise(EXACT, 0.01)))
     assert "4 faulty scan lines" in cleaned.attrs["notes"]
+
+
+def test_a_gain_that_flickers_on_a_mostly_dark_field_is_left_alone():
+    spot = field(lambda t, x: np.exp(-(x**2) / (0.05 + 0.3 * t)) + 1e-17 * np.sin(x))
+    data = spot * (1 + 0.1 * np.random.default_rng(0).normal(size=spot.shape))
+    assert pdesift.repair(data)[1].mean() < 0.005
