@@ -67,7 +67,7 @@ class Differences:
         """The same without the far tails of a localised field, which hold only rounding errors."""
         return self._white_among((self.second > 1e-13 * np.abs(self.level).max()).any(axis=0))
 
-    def _white_among(self, moving: np.ndarray) -> float:
+    def _white_among(self, moving: np.ndarray | np.bool_) -> float:
         if moving.sum() < LEAST_IN_GROUP:
             return 0.0
         fourth, second = (_quartile(each[:, moving]) for each in (self.fourth, self.second))
