@@ -40,7 +40,7 @@ class Symbol:
             waves = {dim: 1j * sign * multiple * np.pi / step for (dim, step), sign in pairs}
             for row, column, along, values in self.entries:
                 symbol[:, row, column] += values * math.prod(waves[dim] for dim in along)
-        return np.linalg.eigvals(symbols)
+        return symbols[..., 0] if self.size == 1 else np.linalg.eigvals(symbols)
 
     def is_ill_posed(self, duration: float) -> bool:
         """Whether ever shorter waves grow ever faster, as under backward diffusion."""

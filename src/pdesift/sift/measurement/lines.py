@@ -17,15 +17,18 @@ def faulty_lines(values: np.ndarray, axis: int, coordinate: np.ndarray) -> np.nd
 
     A front or a peak does so too, but it leaves the lines beside it rough when it is taken out.
     """
+    if len(coordinate) < 2 * AROUND:
+        return np.empty(0, int)
+    # Plain differences at fewer places are quicker, and rule out most data.
+    few = _lines(values, axis, 3)
+    misses, larger = _quantiles(np.diff(few, 4, axis=0)) / 70**0.5
+    if misses.max() < 0.7 * FAULTY * (middle(larger) + FAINTEST * few.std()):
+        return np.empty(0, int)
     lines = _lines(values, axis)
     known = np.isfinite(lines).mean(axis=1) > 0.5
     if known.sum() < 2 * AROUND:
         return np.empty(0, int)
-    faint = FAINTEST * lines[np.isfinite(lines)].std()
-    # Plain differences on fewer places are quicker, and rule out most data.
-    misses, larger = _quantiles(np.diff(lines[known, ::2], 4, axis=0)) / 70**0.5
-    if misses.max() < 0.7 * FAULTY * (middle(larger) + faint):
-        return np.empty(0, int)
+    faint = FAINTEST * np.nanstd(lines)
     good, (misses, larger) = known, _misses(lines, coordinate, known)
     # A faulty line spoils its neighbours' predictions, so only the worst of them goes each time.
     for _ in range(MOST_ADJACENT + 1):
@@ -96,9 +99,9 @@ def dead_lines(values: np.ndarray, axis: int) -> np.ndarray:
     return np.flatnonzero(dead & (dead.mean() < 0.25))
 
 
-def _lines(values: np.ndarray, axis: int) -> np.ndarray:
+def _lines(values: np.ndarray, axis: int, fewer: int = 1) -> np.ndarray:
     """Every line along the axis, at no more than some hundreds of places across it."""
-    across = 64 if values.ndim == 2 else 12
+    across = (64 if values.ndim == 2 else 12) // fewer
     steps = [
         slice(None, None, 1 if a == axis else max(1, n // across))
         for a, n in enumerate(values.shape)

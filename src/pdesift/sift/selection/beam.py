@@ -133,24 +133,27 @@ class SubsetSearch:
 
     def _prune(self, subset: Subset) -> None:
         """Drop the least useful term again and again."""
-        while len(subset) > max(len(self.forced), 1):
-            terms = sorted(subset)
-            own = self.columns[terms].T
-            triangle = triangular(np.column_stack([own, self.target]))
-            size = len(terms)
-            if len(triangle) <= size:
-                return
-            inverse = np.linalg.inv(triangle[:size, :size] + 1e-14 * np.eye(size))
-            # The rows of the inverse span what each term adds to all the others.
-            own = inverse.conj()[None]
-            own = own / np.linalg.norm(own, axis=-1, keepdims=True)
-            rss = abs(triangle[size, size]) ** 2 + _gains(own, triangle[None, :size, size])[0]
+        terms, size = sorted(subset), len(subset)
+        triangle = triangular(np.column_stack([self.columns[terms].T, self.target]))
+        if len(triangle) <= size:
+            return
+        # Each row of the inverse spans what its term adds to all the others.
+        own = np.linalg.inv(triangle[:size, :size] + 1e-14 * np.eye(size)).conj()
+        explained, left = triangle[:size, size], abs(triangle[size, size]) ** 2
+        while len(terms) > max(len(self.forced), 1):
+            own /= np.sqrt(_energy(own))[:, None]
             free = [index for index, term in enumerate(terms) if term not in self.forced]
-            rss, spent = rss[free], self.costs[terms].sum() - self.costs[terms][free]
-            dropped = terms[free[self.score(rss, spent).argmin()]]
-            if len(subset) <= len(self.forced) + MAX_TERMS:
+            rss, costs = left + np.abs(np.vecdot(own[free], explained)) ** 2, self.costs[terms]
+            spent = costs.sum() - costs[free]
+            if len(terms) <= len(self.forced) + MAX_TERMS:
                 self._record([subset - {terms[index]} for index in free], rss, spent)
-            subset -= {dropped}
+            best = int(self.score(rss, spent).argmin())
+            dropped, left = own[free[best]], rss[best]
+            subset -= {terms.pop(free[best])}
+            own = np.delete(own, free[best], axis=0)
+            # Twice, as nearly equal terms leave only a small difference.
+            for _ in range(2):
+                own -= np.outer(own @ dropped.conj(), dropped)
 
 
 def _energy(vectors: np.ndarray) -> np.ndarray:

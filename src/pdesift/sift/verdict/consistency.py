@@ -7,7 +7,7 @@ only shifts its rows by one mode, so the test needs no new integrals.
 
 import numpy as np
 
-from pdesift.numerics.qr import least_squares
+from pdesift.numerics.qr import triangular
 from pdesift.sift.thresholds import INCONSISTENT, SYSTEMATIC
 from pdesift.sift.weak_fit.estimate import Estimate
 from pdesift.sift.weak_form.patch import Patch
@@ -19,8 +19,8 @@ def is_consistent(estimate: Estimate) -> bool:
     plain = np.einsum(
         "rtf,tf->rt", design.columns[:, estimate.terms], estimate.model[estimate.terms]
     )
-    parts = zip(library.patches, library.by_patch(plain), strict=True)
-    shifted = np.concatenate([_times_slow_waves(patch, columns) for patch, columns in parts])
+    pairs = zip(library.patches, library.by_patch(plain), strict=True)
+    shifted = np.concatenate([_times_slow_waves(patch, columns) for patch, columns in pairs])
     numbers = np.repeat(
         np.arange(len(library.patches)), [p.modes.shape[1] for p in library.patches]
     )
@@ -31,12 +31,11 @@ def is_consistent(estimate: Estimate) -> bool:
     if design.is_real:
         matrix = np.concatenate([matrix.real, matrix.imag])
     constant = fitted.shape[1]
-    own, residual = matrix[:, :constant], matrix[:, -1]
-    residual = residual - own @ least_squares(own, residual)
-    change = matrix[:, :-1] @ least_squares(matrix[:, :-1], residual)
-    gain = float(np.vdot(change, change).real)
+    # Beside the fitted columns, the factor shows what the others take from the residual.
+    parts = np.abs(triangular(matrix)[constant:, -1]) ** 2
+    gain = float(parts[: matrix.shape[1] - 1 - constant].sum())
     freedom = (matrix.shape[1] - 1 - constant) * (1 if design.is_real else 2)
-    left = (float(np.vdot(residual, residual).real) - gain) / max(weighted.numbers - freedom, 1)
+    left = (float(parts.sum()) - gain) / max(weighted.numbers - freedom, 1)
     unit = max(left, min(estimate.misfit, 1))
     whole = weighted.power(design.target) * weighted.numbers
     beyond_chance = gain - freedom * unit

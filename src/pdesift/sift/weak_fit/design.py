@@ -48,10 +48,15 @@ class Weighted:
         self, terms: Sequence[int] | slice = slice(None), needed: np.ndarray | None = None
     ) -> np.ndarray:
         """[columns, target], in real numbers for a real field. `needed` is (term, function)."""
-        columns = self.columns[:, terms]
-        columns = columns.reshape(len(columns), -1) if needed is None else columns[:, needed]
-        matrix = np.column_stack([columns, self.target])
-        return np.concatenate([matrix.real, matrix.imag]) if self.is_real else matrix
+        columns, count = self.columns[:, terms], len(self.target)
+        columns = columns.reshape(count, -1) if needed is None else columns[:, needed]
+        if not self.is_real:
+            return np.column_stack([columns, self.target])
+        # In LAPACK's order, which saves a copy.
+        matrix = np.empty((2 * count, columns.shape[1] + 1), order="F")
+        matrix[:count, :-1], matrix[count:, :-1] = columns.real, columns.imag
+        matrix[:count, -1], matrix[count:, -1] = self.target.real, self.target.imag
+        return matrix
 
 
 class Design:

@@ -111,7 +111,9 @@ class PatchNoise:
             tests = np.stack(
                 [self.patch.tests(axis, order) for order in range(highest + 1)], axis=1
             )
-            overlaps.append((tests @ tests.conj().swapaxes(1, 2)).transpose(1, 2, 0)[..., places])
+            overlaps.append(
+                np.vecdot(tests[:, None], tests[:, :, None]).transpose(1, 2, 0)[..., places]
+            )
         return overlaps
 
     def gain(self, channel: int) -> np.ndarray:

@@ -30,7 +30,9 @@ def prune(found: Fit) -> Fit:
         if len(terms) == 1:
             return replace(found, estimate=refined)
         needed = needed_z(estimate)
-        significance = np.minimum(_z_scores(estimate, needed), refined.z_scores()) / needed
+        significance = refined.z_scores() / needed
+        if significance.min() < 2 * BEYOND_DOUBT:
+            significance = np.minimum(significance, _z_scores(estimate, needed) / needed)
         significance[[term in design.plan.forced for term in terms]] = np.inf
         if significance.min() >= 1:
             return replace(found, estimate=refined, minor=_minor(estimate))
