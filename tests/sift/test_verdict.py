@@ -146,8 +146,9 @@ def test_a_front_of_one_shape_may_be_reaction_and_diffusion():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_shock_under_heavy_noise_gets_no_viscosity(seed):
-    shock = pdesift.corrupt(pdesift.simulate("inviscid_burgers"), noise=1, seed=seed)
+@pytest.mark.parametrize("level", [0.2, 1])
+def test_a_shock_in_noise_gets_no_viscosity(seed, level):
+    shock = pdesift.corrupt(pdesift.simulate("inviscid_burgers"), noise=level, seed=seed)
     assert list(map(str, pdesift.discover(shock).equations[0].major)) == ["u*u_x"]
 
 

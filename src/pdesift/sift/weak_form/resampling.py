@@ -13,7 +13,7 @@ import numpy as np
 
 from pdesift.numerics.arrays import NORMAL_MEDIAN, middle, sample, scattered, window_sum
 from pdesift.numerics.smoothing import SplineSmoother
-from pdesift.sift.thresholds import HEAVY_NOISE, HIDDEN_JUMP
+from pdesift.sift.thresholds import HEAVY_NOISE, HIDDEN_JUMP, SYSTEMATIC
 
 MIN_POINTS = 64
 # Points kept per shortest half wave of the signal. The spare band shows the noise level.
@@ -29,6 +29,7 @@ class Resolution(NamedTuple):
     points: int  # enough to resolve all that is above the noise
     noise: float  # as a share of the field
     has_jumps: bool
+    may_hide_jumps: bool
     waves: float  # across the axis, at the scale that dominates the derivatives
 
 
@@ -60,15 +61,21 @@ def resolution(values: np.ndarray, axis: int) -> Resolution:
     numbers = np.arange(highest + 1.0)
     slopes = np.maximum(exact[: highest + 1] - 1.5 * noise, 0) * numbers**2 + 1e-300
     waves = float(slopes @ numbers**2 / slopes.sum()) ** 0.5
-    return Resolution(needed, (noise / max(power.mean(), 1e-300)) ** 0.5, bool(has_jumps), waves)
+    share = (noise / max(power.mean(), 1e-300)) ** 0.5
+    # The tail of a jump may sink into the noise before it shows in full.
+    may_hide = share > HEAVY_NOISE or octaves[0] > 0.15 * octaves[1]
+    return Resolution(needed, share, bool(has_jumps), bool(may_hide), waves)
 
 
 def hides_jumps(values: np.ndarray, needs: Sequence[Resolution]) -> bool:
     """Whether what the coarser grid would lose is concentrated where the field is steepest.
 
-    Heavy noise covers a jump's tail in the spectrum, but is itself spread evenly.
+    Noise covers a jump's tail in the spectrum, but is itself spread evenly.
     """
-    if min(need.noise for need in needs) < HEAVY_NOISE:
+    if min(need.noise for need in needs) < SYSTEMATIC:
+        return False
+    space = zip(needs[1:], values.shape[1:], strict=True)
+    if not any(need.may_hide_jumps and 1.4 * need.points <= length for need, length in space):
         return False
     smoothed = values
     for axis, count in enumerate(need.points for need in needs):
