@@ -75,7 +75,7 @@ def test_an_offset_of_one_atmosphere():
 
 def test_coarsely_rounded_values():
     data = field(real(waves(lambda k: -2j * k - 0.1 * k**2)))
-    assert found((3 * data / data.std()).round(), "approximate") == pytest.approx(
+    assert found((3 * data / data.std()).round()) == pytest.approx(
         {"u_x": -2, "u_xx": 0.1}, rel=0.03
     )
 
