@@ -34,7 +34,8 @@ EVEN_TOLERANCE = 1e-6
 def names(run: xr.Dataset, *roles: str) -> list[str]:
     """The variables with any of these roles; by default, the fields and the inputs."""
     wanted = roles or ("field", "input")
-    return [str(n) for n, v in run.data_vars.items() if v.attrs.get("role", "field") in wanted]
+    variables = run.variables  # `run[name]` would build a DataArray
+    return [str(n) for n in run.data_vars if variables[n].attrs.get("role", "field") in wanted]
 
 
 def scalars(run: xr.Dataset) -> dict[str, float]:
@@ -50,7 +51,7 @@ def dims(run: xr.Dataset) -> tuple[str, ...]:
     if is_scattered(run):
         places = {c.attrs.get("axis_number"): str(name) for name, c in run.coords.items()}
         return tuple(places[number] for number in range(len(places)) if number in places)
-    return tuple(str(dim) for dim in run[names(run)[0]].dims)
+    return tuple(str(dim) for dim in run.variables[names(run)[0]].dims)
 
 
 def require_plain_grid(run: xr.Dataset) -> None:
@@ -62,8 +63,8 @@ def require_plain_grid(run: xr.Dataset) -> None:
 
 
 def is_even(coordinate: np.ndarray) -> bool:
-    steps = np.diff(coordinate)
-    return bool(np.ptp(steps) <= EVEN_TOLERANCE * abs(steps.mean()))
+    steps = coordinate[1:] - coordinate[:-1]
+    return bool(steps.max() - steps.min() <= EVEN_TOLERANCE * abs(spacing(coordinate)))
 
 
 def spacing(coordinate: np.ndarray) -> float:

@@ -117,6 +117,10 @@ class Term:
     def __hash__(self) -> int:
         return self._hash
 
+    def __reduce__(self) -> tuple:
+        """Without the hash, which differs from process to process."""
+        return Term, (self.powers,)
+
     @cached_property
     def _hash(self) -> int:
         return hash(self.powers)

@@ -32,23 +32,18 @@ def apply(matrix: np.ndarray, values: np.ndarray, axis: int) -> np.ndarray:
 
 def window_sum(values: np.ndarray, reach: int, axes: Sequence[int] | None = None) -> np.ndarray:
     """The sum over `reach` cells to each side. An edge cell stands in for those past it."""
-    for axis in range(values.ndim) if axes is None else axes:
+    for axis in (range(values.ndim) if axes is None else axes) if reach else ():
         length, stride = values.shape[axis], prod(values.shape[axis + 1 :])
-        shifts = np.arange(-reach, reach + 1)
-        total = np.empty(values.shape, values.dtype)
-        if length > 2 * reach:
-            # Shifting the flattened array is faster; the edges, where it wraps, are redone below.
-            flat, count = values.reshape(-1), values.size - 2 * reach * stride
-            inner = total.reshape(-1)[reach * stride :][:count]
-            np.add(flat[:count], flat[stride:][:count], out=inner)
-            for shift in range(2, 2 * reach + 1):
-                inner += flat[shift * stride :][:count]
-        edges = np.r_[: min(reach, length), max(length - reach, 0) : length]
-        near = np.clip(edges[:, None] + shifts, 0, length - 1)
-        total[(slice(None),) * axis + (edges,)] = values.take(near, axis).sum(
-            axis + 1, values.dtype
-        )
-        values = total
+        ends = [part(values, axis, 0, 1)] * reach, [part(values, axis, -1)] * reach
+        padded = np.concatenate([*ends[0], values, *ends[1]], axis)
+        # Shifting the flattened array is faster. Where it wraps around, the sums are not used.
+        flat, pairs = padded.reshape(-1), np.empty(padded.size, values.dtype)
+        np.add(flat[:-stride], flat[stride:], out=pairs[:-stride])
+        for shift in range(0, 2 * reach - 2, 2):
+            start = (2 * reach) * stride
+            flat[start:] += pairs[shift * stride :][: len(flat) - start]
+        last = part(pairs.reshape(padded.shape), axis, 2 * reach - 2, 2 * reach - 2 + length)
+        values = part(padded, axis, 2 * reach) + last
     return values
 
 
@@ -79,9 +74,19 @@ def middle(values: np.ndarray) -> float:
 
 def neighbours(cells: np.ndarray, shape: tuple[int, ...], reach: int) -> np.ndarray:
     """Flat indices, (shift, axis, cell), of the cells in line with each; edges repeat."""
-    shifts = np.array([*range(-reach, 0), *range(1, reach + 1)])[:, None]
-    result = np.empty((len(shifts), len(shape), len(cells)), np.intp)
-    for axis, position in enumerate(np.unravel_index(cells, shape)):
-        moved = np.minimum(np.maximum(position + shifts, 0), shape[axis] - 1) - position
-        result[:, axis] = cells + moved * prod(shape[axis + 1 :])
+    shifts, strides, last, is_outer = _surroundings(shape, reach)
+    result = cells + shifts * strides
+    if len(outer := is_outer.take(cells).nonzero()[0]):
+        places = np.array(np.unravel_index(cells[outer], shape))
+        moves = np.minimum(np.maximum(shifts, -places), last - places)
+        result[..., outer] = cells[outer] + moves * strides
     return result
+
+
+@lru_cache(maxsize=12)
+def _surroundings(shape: tuple[int, ...], reach: int) -> tuple[np.ndarray, ...]:
+    shifts = np.array([*range(-reach, 0), *range(1, reach + 1)])[:, None, None]
+    strides = np.array([[prod(shape[axis + 1 :])] for axis in range(len(shape))])
+    is_outer = np.ones(shape, bool)
+    is_outer[(slice(reach, -reach),) * len(shape)] = False
+    return shifts, strides, np.array(shape)[:, None] - 1, is_outer

@@ -12,6 +12,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from pdesift.numerics.arrays import apply
+from pdesift.numerics.banded import Banded
 from pdesift.numerics.splines import b_splines
 
 SPLINE_DEGREE = 7
@@ -36,20 +37,18 @@ class SplineSmoother:
         inner = sites[(degree + 1) // 2 : -(degree + 1) // 2]
         knots = np.r_[[coordinate[0]] * (degree + 1), inner, [coordinate[-1]] * (degree + 1)]
         basis, output = b_splines(coordinate, knots, degree), b_splines(points, knots, degree)
-        # The map is kept as two factors, B' and the rest, because the first is sparse.
-        self._moments = basis.T.tocsr()
-        gram, right = self._moments @ basis, output.toarray().T
+        # The map is kept as two factors, B' and the rest, because the first is banded.
+        self._moments = Banded(basis.T)
+        gram, right = basis.T @ basis, output.toarray().T
         self._evaluate = _solve_penalised(gram, penalty, SPLINE_PENALTY_ORDER, right).T
+        self._weights = basis @ self._evaluate.sum(axis=0)
 
     def __call__(self, values: np.ndarray, axis: int) -> np.ndarray:
-        lines = np.moveaxis(values, axis, 0)
-        moments = (self._moments @ lines.reshape(len(lines), -1)).reshape(-1, *lines.shape[1:])
-        return np.ascontiguousarray(np.moveaxis(apply(self._evaluate, moments, 0), 0, axis))
+        return apply(self._evaluate, self._moments(values, axis), axis)
 
     def noise_gain(self) -> float:
         """Return the factor by which the power of white noise changes at low frequencies."""
-        weights = self._evaluate.sum(axis=0) @ self._moments
-        return float(np.sum(weights**2) / len(self._evaluate))
+        return float(np.sum(self._weights**2) / len(self._evaluate))
 
 
 def roughness_operator(points: np.ndarray, order: int) -> sparse.csr_array:

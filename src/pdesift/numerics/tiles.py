@@ -28,3 +28,10 @@ def split(box: Box, counts: Sequence[int]) -> list[Box]:
         for side, count in zip(box, counts, strict=True)
     )
     return list(product(*([slice(*ends) for ends in pairwise(cut)] for cut in cuts)))
+
+
+def widened(tile: Box, margin: int) -> tuple[Box, Box]:
+    """The tile with a margin, which may reach past the end, and where the tile lies within that."""
+    wide = tuple(slice(max(side.start - margin, 0), side.stop + margin) for side in tile)
+    pairs = zip(tile, wide, strict=True)
+    return wide, tuple(slice(own.start - w.start, own.stop - w.start) for own, w in pairs)

@@ -7,7 +7,7 @@ import xarray as xr
 
 from pdesift.core.progress import track
 from pdesift.core.runs import dims, names
-from pdesift.numerics.tiles import split, tile_counts, whole
+from pdesift.numerics.tiles import split, tile_counts, whole, widened
 from pdesift.sift.measurement.floor import cut_off_noise
 from pdesift.sift.measurement.invalid import invalid_cells
 from pdesift.sift.measurement.lines import dead_lines, faulty_lines
@@ -76,10 +76,10 @@ def repair_field(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The repaired array and the mask of the cells that were changed."""
     holes = find_holes(np.isnan(values))
-    repaired, mask = values, np.zeros(values.shape, bool)
+    repaired, mask, lowest = values, np.zeros(values.shape, bool), 0.0
     tiles = split(whole(values.shape), tile_counts(values.shape, TILE_CELLS[values.ndim]))
     for tile in track(tiles, "Repairing"):
-        wide = tuple(slice(max(s.start - OVERLAP, 0), s.stop + OVERLAP) for s in tile)
+        wide, inner = widened(tile, OVERLAP)
         block = np.ascontiguousarray(values[wide])
         cells, refills = repair_block(
             block,
@@ -87,15 +87,15 @@ def repair_field(
             np.ascontiguousarray(holes[wide]) if holes is not None and holes[wide].any() else None,
             None if profile is None else np.ascontiguousarray(profile[wide]),
         )
-        places = np.array(np.unravel_index(cells, block.shape)) + [[side.start] for side in wide]
-        own = ((places >= [[s.start] for s in tile]) & (places < [[s.stop] for s in tile])).all(0)
-        if own.any():
+        if len(cells):
+            block, marks = block.copy(), np.zeros(block.shape, bool)
+            block.reshape(-1)[cells], marks.reshape(-1)[cells] = refills, True
             repaired = values.copy() if repaired is values else repaired
-            repaired[tuple(places[:, own])], mask[tuple(places[:, own])] = refills[own], True
+            repaired[tile], mask[tile] = block[inner], marks[inner]
+            lowest = min(lowest, refills.real.min())
     # A quantity that is never negative is not made so.
-    negative = not np.iscomplexobj(values) and repaired[mask].min(initial=0) < 0
-    if negative and not (values < 0).any(where=~mask):
-        repaired[mask] = repaired[mask].clip(0)
+    if lowest < 0 and not np.iscomplexobj(values) and not ((values < 0) & ~mask).any():
+        repaired = repaired.clip(0)
     return repaired, mask
 
 

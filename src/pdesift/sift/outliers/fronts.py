@@ -1,7 +1,5 @@
 """Protect fronts: abrupt steps that are not outliers, and that no smooth refill can follow."""
 
-from math import prod
-
 import numpy as np
 
 from pdesift.numerics.arrays import neighbours
@@ -14,17 +12,22 @@ def on_front(
     values: np.ndarray, cells: np.ndarray, own: np.ndarray, miss: np.ndarray
 ) -> np.ndarray:
     """Return which cells lie on an abrupt step, between its two levels."""
-    jumps = np.zeros(len(cells), np.float32)
-    for axis in range(values.ndim):
-        stride = prod(values.shape[axis + 1 :])
-        across = values.take(cells + stride, mode="clip") - values.take(cells - stride, mode="clip")
-        np.maximum(jumps, np.abs(across), out=jumps)
-    result = (jumps > FRONT_JUMP) & (miss > FRONT_JUMP / 10) & (miss < jumps)
-    far_before, before, after, far_after = values.take(neighbours(cells[result], values.shape, 2))
-    own, jump = own.take(cells[result]), np.abs(after - before)
-    step = (jump > FRONT_JUMP) & (np.abs(far_after - far_before - (after - before)) < 0.3 * jump)
-    detour = np.abs(own - before) + np.abs(own - after) - jump
-    result[result] = step.any(axis=0) & (detour.max(axis=0) < 0.3 * miss[result])
+    result = miss > FRONT_JUMP / 10
+    cells, miss = cells[result], miss[result]
+    around = neighbours(cells, values.shape, 1)
+    before, after = values.take(around)
+    own, jump = own.take(cells), np.abs(after - before)
+    detour = (np.abs(own - before) + np.abs(own - after) - jump).max(axis=0)
+    # A step has two sides, which a cell on the edge has not.
+    jump *= (around != cells).all(axis=0) & (jump > FRONT_JUMP)
+    on_step = (detour < 0.3 * miss) & (miss < jump.max(axis=0))
+    if on_step.any():
+        far_before, before, after, far_after = values.take(
+            neighbours(cells[on_step], values.shape, 2)
+        )
+        bend = np.abs(far_after - far_before - (after - before))
+        on_step[on_step] = (bend < 0.3 * jump[:, on_step]).any(axis=0)
+    result[result] = on_step
     return result
 
 

@@ -12,7 +12,7 @@ from scipy.linalg import lapack
 from scipy.sparse import coo_array
 
 from pdesift.numerics.conjugate_gradients import conjugate_gradients
-from pdesift.sift.outliers.smoothness import Smoothness
+from pdesift.sift.outliers.smoothness import LEAST_WEIGHT, Smoothness
 from pdesift.sift.outliers.stencil import Stencil
 
 # A cell whose couplings to other flagged cells sum to more than this converges slowly on its own.
@@ -29,27 +29,32 @@ class _AxisTerm(NamedTuple):
     entries: np.ndarray
 
 
-def refill(values: np.ndarray, cells: np.ndarray, model: Smoothness, tolerance: float) -> None:
+def refill(
+    values: np.ndarray, cells: np.ndarray, model: Smoothness, tolerance: float
+) -> np.ndarray:
     """Minimise z'Qz over these flat indices of `values`, in place, by conjugate gradients.
 
-    `tolerance` is in units of the local roughness. A direct solver would suffer heavy fill-in.
-    Strongly coupled cells are preconditioned by exact solves along each axis, which copes with
-    patches, with whole bad lines and with one axis being far smoother than the others.
+    `tolerance` is in units of the local roughness, which is returned for each cell. A direct
+    solver would suffer heavy fill-in. Strongly coupled cells are preconditioned by exact solves
+    along each axis, which copes with patches, with whole bad lines and with one axis being far
+    smoother than the others.
     """
     count = len(cells)
     if not count:
-        return
-    unit = 1 / model.inverse_std.take(cells).astype(float)
+        return np.empty(0)
     number = np.full(values.size, -1, np.int32)
     number[cells] = np.arange(count)
     parts = [
-        _axis_term(cells, number, unit, *pair)
-        for pair in zip(model.stencils, model.weights, strict=True)
+        _axis_term(cells, number, *each) for each in zip(model.stencils, model.weights, strict=True)
     ]
-    diagonal = np.sum([part.diagonal for part in parts], axis=0) + 1e-11
+    diagonal = sum(part.diagonal for part in parts)
+    unit = 1 / np.sqrt(diagonal + LEAST_WEIGHT)
+    diagonal = diagonal * unit**2 + 1e-11
+    for part in parts:
+        part.entries[...] *= unit[part.first] * unit[part.second]
     first, second, entries = (np.concatenate(each) for each in list(zip(*parts, strict=True))[1:])
-    upper = coo_array((entries, (first, second)), (count, count))
-    lower = upper.T
+    both = np.concatenate([first, second]), np.concatenate([second, first])
+    pairs = coo_array((np.concatenate([entries, entries]), both), (count, count))
 
     strength = np.abs(entries)
     coupled = (
@@ -68,7 +73,7 @@ def refill(values: np.ndarray, cells: np.ndarray, model: Smoothness, tolerance: 
     alone = np.where(coupled, 0, 1 / diagonal)
 
     def multiply(change: np.ndarray) -> np.ndarray:
-        return diagonal * change + upper @ change + lower @ change
+        return diagonal * change + pairs @ change
 
     def precondition(residual: np.ndarray) -> np.ndarray:
         result = alone * residual
@@ -85,24 +90,19 @@ def refill(values: np.ndarray, cells: np.ndarray, model: Smoothness, tolerance: 
         max_iterations=MAX_STEPS,
     ).values
     values.reshape(-1)[cells] += change * unit
+    return unit
 
 
 def _axis_term(
-    cells: np.ndarray, number: np.ndarray, unit: np.ndarray, stencil: Stencil, weights: np.ndarray
+    cells: np.ndarray, number: np.ndarray, stencil: Stencil, weights: np.ndarray
 ) -> _AxisTerm:
     indices = stencil.containing(cells)
-    own = stencil.coefficients(indices).astype(float)
-    weighted = weights.take(indices) * own
-    found = []
-    for gap in range(1, stencil.order + 1):
-        # A pair on two different lines shares only overhanging stencils, so its entry is zero.
-        partner = number.take(cells + gap * stencil.stride, mode="wrap")
-        first = np.flatnonzero(partner >= 0)
-        entries = (weighted[:, first] * stencil.coefficients(indices[:, first], gap)).sum(axis=0)
-        first, entries = first[entries != 0], entries[entries != 0]
-        found.append((first, partner[first], entries * unit[first] * unit[partner[first]]))
-    pairs = (np.concatenate(each) for each in zip(*found, strict=True))
-    return _AxisTerm(np.einsum("sn,sn->n", weighted, own) * unit**2, *pairs)
+    bands = stencil.bands(indices, weights.take(indices))
+    # A pair on two different lines shares only overhanging stencils, so its entry is zero.
+    partners = number.take(cells + stencil.stride * np.arange(1, len(bands))[:, None], mode="wrap")
+    pairs = np.flatnonzero((partners >= 0) & (bands[1:] != 0))
+    first = pairs - pairs // len(cells) * len(cells)
+    return _AxisTerm(bands[0], first, partners.take(pairs).astype(np.intp), bands[1:].take(pairs))
 
 
 class _LinePreconditioner:

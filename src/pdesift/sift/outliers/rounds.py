@@ -49,29 +49,31 @@ def repair_block(
         return np.empty(0, np.intp), np.empty(0, data.dtype)
     flagged, guess, spread = screen(measured, missing, least)
     spread = spread or 1.0
-    guess, measured = guess / spread, measured / spread
-    values = np.where(flagged, guess, measured)
+    guess /= spread
+    measured /= spread
+    values, cells = measured.copy(), np.flatnonzero(flagged)
+    values.put(cells, guess.take(cells))
     flagged = flagged if holes is None else flagged & ~holes
 
     order, repeated = 2, False
     for _ in range(MAX_ROUNDS):
         stencils = [Stencil(coordinates, axis, order) for axis in range(data.ndim)]
         model = Smoothness(values, stencils, flagged, holes, least / spread)
-        residuals = model.standardised_residuals()
-        found = _new_outliers(values, model, residuals, flagged)
+        bounds = model.residual_bounds()
+        found = _new_outliers(values, model, bounds, flagged)
         flagged.reshape(-1)[found] = True
         # At an unchanged order, most refills still stand.
         cells = np.flatnonzero(
-            flagged & window_sum(flagged & (residuals > 0.5), 2) if repeated else flagged
+            flagged & window_sum(flagged & (bounds > 0.7), 2) if repeated else flagged
         )
         highest = NOISY_ORDER if model.noise > NOISY else SMOOTH_ORDER
-        refill(values, cells, model, 0.1 if order >= highest else 1.0)
+        roughness = refill(values, cells, model, 0.1 if order >= highest else 1.0)
         limit_overshoot(
             values, cells[np.abs(values.take(cells) - guess.take(cells)) > 0.5], flagged
         )
         new_energy = np.sum(np.abs(values.take(found) - measured.take(found)) ** 2) / data.size
 
-        _release(values, measured, cells, flagged, model)
+        _release(values, measured, cells, flagged, roughness)
 
         repeated = order >= highest
         if repeated and new_energy <= TOLERANCE + 0.01 * model.noise**2:
@@ -80,7 +82,7 @@ def repair_block(
     # No refill follows, so a cell inside a patch can now be cleared too.
     cells = np.flatnonzero(flagged)
     change = np.abs(values.take(cells) - measured.take(cells))
-    cells = cells[~(change * model.inverse_std.take(cells) < RELEASE_BELOW)]
+    cells = cells[~(change * model.inverse_std(cells) < RELEASE_BELOW)]
     known = cells[~missing.take(cells)]
     if len(known):
         signal = is_signal(measured.take(known) - values.take(known), known, data.shape)
@@ -101,10 +103,11 @@ def _new_outliers(
 ) -> np.ndarray:
     """Return flat indices. An outlier's neighbours have large residuals too, and are left out."""
     cells = np.flatnonzero((residuals > FLAG_ABOVE) & ~flagged)
-    height = residuals.take(cells)
-    miss = height / model.inverse_std.take(cells)
+    inverse_std = model.inverse_std(cells)
+    height = np.abs(model.gradient.take(cells)) / inverse_std
+    miss = height / inverse_std
     # A neighbour lies in some stencil that misses the outlier, and so is small...
-    keep = model.error_bound(cells) > 0.2 * miss
+    keep = (height > FLAG_ABOVE) & (model.error_bound(cells) > 0.2 * miss)
     cells, height, miss = cells[keep], height[keep], miss[keep]
     # ...or, in noise, at least has a smaller residual than the outlier.
     heights = np.zeros(values.size, np.float32)
@@ -118,11 +121,11 @@ def _release(
     measured: np.ndarray,
     cells: np.ndarray,
     flagged: np.ndarray,
-    model: Smoothness,
+    roughness: np.ndarray,
 ) -> None:
     """Unflag the refilled cells whose measurements agree with the refill, and restore those."""
     change = np.abs(values.take(cells) - measured.take(cells))
-    plausible = change * model.inverse_std.take(cells) < RELEASE_BELOW
+    plausible = change < RELEASE_BELOW * roughness
     plausible |= on_front(values, cells, measured, change)
     flagged.reshape(-1)[cells[plausible]] = False
     # Inside a patch of outliers the refill is too uncertain to vouch for a cell, and a wrong cell

@@ -92,21 +92,22 @@ def screen(
         certain = missing | find_shifted_patches(guess, max(GROSS * spread, 4 * noise.max()))
         if (certain != missing).any():
             guess = median_of_three(neighbour_mean(guess, certain))
+            spread, miss = _spread(guess), np.abs(start - guess)
     flagged = certain
-    for index in range(PASSES):
-        spread, miss = _spread(guess), np.abs(start - guess)
+    for _ in range(PASSES):
         cells = np.flatnonzero(miss > np.maximum(GROSS * spread, 4 * noise))
         wrong = _is_outlier(start, guess, cells)
         before, flagged = flagged, certain.copy()
         flagged.reshape(-1)[cells[wrong]] = True
+        if not _has_patch(flagged, flagged != before):
+            break
         count = window_sum(flagged.view(np.uint8), 1)
         crowded = count > 0.4 * 3**values.ndim
-        if not crowded.any() or (index and not _has_patch(flagged, flagged != before)):
-            break
         packed = window_sum(count > 0.6 * 3**values.ndim, 1)
         guess = median_of_three(
             neighbour_mean(np.where(flagged, guess, start), flagged & crowded | packed)
         )
+        spread, miss = _spread(guess), np.abs(start - guess)
     found = flagged & ~missing
     return flagged | _bad_lines(found) | _enclosed(found), guess, spread
 

@@ -18,6 +18,7 @@ from pdesift.sift.outliers.stencil import Stencil
 
 # The rounding of single precision, as a share of the field's spread.
 PRECISION = 1e-7
+LEAST_WEIGHT = 1e-6
 ROOT_MEAN = 0.883  # the mean of the fourth root of |N(0, 1)|
 
 
@@ -28,38 +29,45 @@ class Smoothness:
         self,
         values: np.ndarray,
         stencils: Sequence[Stencil],
-        refilled: np.ndarray,
+        flagged: np.ndarray,
         holes: np.ndarray | None,
         least_noise: np.ndarray | np.float32,
     ) -> None:
         self.stencils = stencils
-        self.gradient = np.zeros_like(values)  # Qz
-        diagonal = np.full(values.shape, 1e-6, np.float32)
-        # Per axis: each stencil's weight and size, and whether it holds a refilled cell.
+        # Per axis: each stencil's difference and weight, and whether it holds a flagged cell.
+        self.differences = [stencil.apply(values) for stencil in stencils]
+        self.touched = [stencil.touches(flagged) for stencil in stencils]
         self.weights: list[np.ndarray] = []
-        self.sizes: list[np.ndarray] = []
-        self.touched: list[np.ndarray] = []
         noises = []
-        for stencil in stencils:
-            difference = stencil.apply(values)
+        for stencil, difference, touched in zip(
+            stencils, self.differences, self.touched, strict=True
+        ):
             size = np.abs(difference)
-            touched = stencil.touches(refilled)
             floor = _floor(size, touched, stencil.gain)
             local = np.maximum(stencil.of_noise(least_noise), floor)
-            weight = _inverse_variance(size, local, stencil, holes)
-            difference *= weight
-            stencil.add_transposed(difference, self.gradient)
-            stencil.add_transposed(weight, diagonal, power=2)
-            self.weights.append(weight)
-            self.sizes.append(size)
-            self.touched.append(touched)
+            self.weights.append(_inverse_variance(size, local, stencil, holes))
             noises.append(floor / stencil.gain)
         self.noise = min(noises)
-        self.inverse_std = np.sqrt(diagonal, out=diagonal)
+        self.gradient = np.zeros_like(values)  # Qz
+        for stencil, difference, weight in zip(
+            stencils, self.differences, self.weights, strict=True
+        ):
+            stencil.add_transposed(difference * weight, self.gradient)
 
-    def standardised_residuals(self) -> np.ndarray:
-        """Return the size of each cell's leave-one-out residual, over its standard deviation."""
-        return np.abs(self.gradient) / self.inverse_std
+    def residual_bounds(self) -> np.ndarray:
+        """The standardised residuals' sizes, cheaply: on even weights, up to 1.5 times too large."""
+        diagonal = np.full(self.gradient.shape, LEAST_WEIGHT, np.float32)
+        for stencil, weight in zip(self.stencils, self.weights, strict=True):
+            stencil.add_largest(weight, diagonal)
+        return np.divide(np.abs(self.gradient), np.sqrt(diagonal, out=diagonal), out=diagonal)
+
+    def inverse_std(self, cells: np.ndarray) -> np.ndarray:
+        """One over the standard deviation of these cells' leave-one-out residuals."""
+        diagonal = np.full(len(cells), LEAST_WEIGHT, np.float32)
+        for stencil, weight in zip(self.stencils, self.weights, strict=True):
+            indices = stencil.containing(cells)
+            diagonal += (weight.take(indices) * stencil.coefficients(indices) ** 2).sum(axis=0)
+        return np.sqrt(diagonal)
 
     def error_bound(self, cells: np.ndarray) -> np.ndarray:
         """Bound each cell's error by the smallest difference that contains the cell."""
@@ -67,7 +75,7 @@ class Smoothness:
         for axis, stencil in enumerate(self.stencils):
             indices = stencil.containing(cells)
             roughness = 0.4 / np.sqrt(self.weights[axis].take(indices) + 1e-30)
-            bound = (self.sizes[axis].take(indices) + roughness) / np.abs(
+            bound = (np.abs(self.differences[axis].take(indices)) + roughness) / np.abs(
                 stencil.coefficients(indices)
             )
             # A refill is chosen to make its differences small, so they prove nothing.
@@ -84,11 +92,13 @@ def _floor(size: np.ndarray, touched: np.ndarray, gain: float) -> float:
 
 
 def _inverse_variance(
-    size: np.ndarray, floor: float | np.ndarray, stencil: Stencil, holes: np.ndarray | None
+    size: np.ndarray,
+    floor: float | np.ndarray,
+    stencil: Stencil,
+    holes: np.ndarray | None,
 ) -> np.ndarray:
     """A local mean of fourth roots is a scale that one outlier hardly moves, but a front does."""
-    root = np.sqrt(size)
-    np.sqrt(root, out=root)
+    root = np.sqrt(np.sqrt(size, out=size), out=size)
     stencil.overhanging(root)[...] = part(root, stencil.axis, stencil.count - 1, stencil.count)
     cells: float | np.ndarray = 5.0**size.ndim
     if holes is not None:
@@ -96,8 +106,8 @@ def _inverse_variance(
         root[blocked] = 0
         cells = np.maximum(window_sum((~blocked).astype(np.float32), 2), 1)
     weight = window_sum(root, 2)
-    np.maximum(weight, ROOT_MEAN * cells * floor**0.25, out=weight)
-    np.divide(ROOT_MEAN * cells, weight, out=weight)
+    root[...] = ROOT_MEAN * cells * floor**0.25
+    np.divide(ROOT_MEAN * cells, np.maximum(weight, root, out=weight), out=weight)
     for _ in range(3):
         weight *= weight
     stencil.overhanging(weight)[...] = 0

@@ -16,7 +16,7 @@ import numpy as np
 from pdesift.core.algebra import add
 from pdesift.core.calculus import partial_derivative, total_derivative
 from pdesift.core.terms import Term, Variable
-from pdesift.numerics.arrays import scattered
+from pdesift.numerics.arrays import apply, scattered
 from pdesift.sift.fluxes import Candidate, Flux
 from pdesift.sift.weak_form.patch import Patch
 
@@ -104,16 +104,13 @@ class PatchNoise:
 
     @cached_property
     def _overlaps(self) -> list[np.ndarray]:
-        """Per axis, the inner products of the test functions' derivatives: (order, order, row)."""
-        overlaps = []
-        for axis, places in enumerate(self.patch.places):
-            highest = max(orders[axis] for _, orders in self.table.channels)
-            tests = np.stack(
-                [self.patch.tests(axis, order) for order in range(highest + 1)], axis=1
-            )
-            overlaps.append(
-                np.vecdot(tests[:, None], tests[:, :, None]).transpose(1, 2, 0)[..., places]
-            )
+        """Per axis, the inner products of the test functions' derivatives: (order, order, mode)."""
+        patch, overlaps = self.patch, []
+        for axis, highest in enumerate(patch.transform.highest):
+            order = max(orders[axis] for _, orders in self.table.channels)
+            scales = patch.steps[axis] ** -np.arange(order + 1.0)
+            own = patch.axes[axis].overlaps(order, highest) * np.outer(scales, scales)[..., None]
+            overlaps.append(own)
         return overlaps
 
     def gain(self, channel: int) -> np.ndarray:
@@ -123,7 +120,8 @@ class PatchNoise:
             same = np.array([other == source for other, _ in self.table.channels])
             gain = same[:, None] * self.patch.noise[source[0]]
             for axis, overlap in enumerate(self._overlaps):
-                gain = gain * overlap[[o[axis] for _, o in self.table.channels], orders[axis]]
+                own = overlap[[o[axis] for _, o in self.table.channels], orders[axis]]
+                gain = gain * own.take(self.patch.modes[axis], axis=1)
             self._gains[channel] = gain
         return self._gains[channel]
 
@@ -132,17 +130,19 @@ class PatchNoise:
 
         `combination` is (flux, function), and `basis` holds the functions at `cells`.
         """
-        used = np.flatnonzero(combination.any(axis=1))
-        g = self.table.weights[used] @ self.samples
-        residual = np.einsum("fs,fcs->cs", combination[used] @ basis, g)
-        total = np.zeros((self.patch.modes.shape[1], combination.size), complex)
-        for channel in np.flatnonzero(residual.any(axis=1)).tolist():
-            own, name = residual[channel].conj(), self.table.channels[channel][0][0]
-            if name in self.patch.profile:
-                own = own * self.patch.profile[name][self.cells]
-            moments = self.table.weights @ (self.samples @ (basis * own).T)
-            total += self.gain(channel).T @ moments.swapaxes(0, 1).reshape(moments.shape[1], -1)
-        return total.reshape(-1, *combination.shape)
+        weights, used = self.table.weights, np.flatnonzero(combination.any(axis=1))
+        own = np.einsum("fb,fct->cbt", combination[used], weights[used])
+        channels = np.flatnonzero(own.any(axis=(1, 2))).tolist()
+        # The residual's g in each of its channels.
+        residuals = (own[channels] @ self.samples * basis).sum(axis=1).conj()
+        moments = []
+        for channel, residual in zip(channels, residuals, strict=True):
+            if (name := self.table.channels[channel][0][0]) in self.patch.profile:
+                residual = residual * self.patch.profile[name][self.cells]
+            each = weights @ (self.samples @ (basis * residual).T)
+            moments.append(each.swapaxes(0, 1).reshape(each.shape[1], -1))
+        gains = np.concatenate([self.gain(channel) for channel in channels])
+        return apply(np.concatenate(moments).T, gains, 0).T.reshape(-1, *combination.shape)
 
     def operator(self, combination: np.ndarray) -> "NoiseOperator":
         """For constant coefficients: the linear map from the cells' noise to the rows'."""
@@ -171,10 +171,15 @@ class NoiseOperator:
         `weights` is (row, sum). For real fields, the sums' real parts are meant.
         """
         patch, reach = self.patch, dict[Source, np.ndarray]()
-        for (source, orders), g in self.factors.items():
-            tests = patch.synthesise(
-                weights * np.sqrt(patch.noise[source[0]])[:, None], orders, step
+
+        @cache
+        def waves(name: str) -> np.ndarray:
+            return patch.transform.spread(
+                weights * patch.noise[name][:, None] ** 0.5, patch.is_real
             )
+
+        for (source, orders), g in self.factors.items():
+            tests = patch.transform.synthesise(waves(source[0]), orders, step)
             change = g[(slice(None, None, step),) * g.ndim] * tests
             reach[source] = reach[source] + change if source in reach else change
         return reach
@@ -183,7 +188,7 @@ class NoiseOperator:
         """What each of some samples of unit noise, (sample, cells), does: (row, sample)."""
         changes = [
             np.sqrt(self.patch.noise[source[0]])[:, None]
-            * self.patch.analyse(g * noises[source], orders)
+            * self.patch.transform.analyse(g * noises[source], orders)
             for (source, orders), g in self.factors.items()
         ]
         return np.sum(changes, axis=0)

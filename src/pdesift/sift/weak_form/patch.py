@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import product
+from math import prod
 
 import numpy as np
 
@@ -20,7 +21,8 @@ from pdesift.core.terms import Sum, Term, Variable
 from pdesift.numerics.arrays import along, apply, cells_inside, part, sample
 from pdesift.sift.fluxes import Flux
 from pdesift.sift.weak_form.resampling import smooth
-from pdesift.sift.weak_form.taper import Taper, difference_matrix, difference_stencils
+from pdesift.sift.weak_form.taper import Taper, difference_matrix, difference_stencils, differences
+from pdesift.sift.weak_form.transform import Transform
 
 
 @dataclass(eq=False)
@@ -43,7 +45,6 @@ class Patch:
     profile: dict[str, np.ndarray] = field(default_factory=dict)
     scalars: dict[str, float] = field(default_factory=dict)
     _known: dict[Variable | Term, np.ndarray] = field(default_factory=dict, init=False)
-    _tests: dict[tuple[int, int], np.ndarray] = field(default_factory=dict, init=False)
 
     @cached_property
     def shape(self) -> tuple[int, ...]:
@@ -76,11 +77,12 @@ class Patch:
     def orders(self, derivative: tuple[str, ...]) -> tuple[int, ...]:
         return tuple(derivative.count(dim) for dim in self.dims)
 
+    @cached_property
+    def transform(self) -> Transform:
+        return Transform(self.axes, self.steps, self.modes)
+
     def tests(self, axis: int, order: int) -> np.ndarray:
-        if (axis, order) not in self._tests:
-            per_cell = self.axes[axis].tests(order, *self.bands[axis])
-            self._tests[axis, order] = per_cell / self.steps[axis] ** order
-        return self._tests[axis, order]
+        return self.axes[axis].tests(order, *self.bands[axis]) / self.steps[axis] ** order
 
     @cached_property
     def smoothed(self) -> "Patch":
@@ -90,7 +92,11 @@ class Patch:
             points = 4 * int(0.55 * max(high, -low) * axis.length / axis.period) + 8
             if points < 0.7 * axis.length:
                 fields = {name: smooth(values, index, points) for name, values in fields.items()}
-        return replace(self, fields=fields)
+        if fields is self.fields:
+            return self
+        smoothed = replace(self, fields=fields)
+        smoothed.transform = self.transform
+        return smoothed
 
     def forget(self) -> None:
         """Free the derivatives and products that were kept for reuse."""
@@ -116,10 +122,10 @@ class Patch:
             return np.broadcast_to(self.variable(variable), self.shape)[cells]
         axis, order = self.dims.index(along_axes.pop()), len(variable.derivative)
         places, weights = difference_stencils(self.shape[axis], order)
-        lines = [cell[:, None] for cell in cells]
-        lines[axis] = places[cells[axis]]
-        values = self.fields[variable.name][tuple(lines)]
-        return np.vecdot(weights[cells[axis]], values) / self.steps[axis] ** order
+        stride, own = prod(self.shape[axis + 1 :]), cells[axis]
+        starts = np.ravel_multi_index(cells, self.shape) + (places[own] - own) * stride
+        values = self.fields[variable.name].take(starts + stride * np.arange(len(weights))[:, None])
+        return np.einsum("sc,sc->c", weights.take(own, 1), values) / self.steps[axis] ** order
 
     def inside(self, variable: Variable, count: int) -> np.ndarray:
         return self.variable_at(variable, cells_inside(self.shape, count))
@@ -127,9 +133,9 @@ class Patch:
     def _differentiate(self, values: np.ndarray, axis: int, order: int) -> np.ndarray:
         if not order:
             return values
-        return apply(
-            difference_matrix(self.shape[axis], order) / self.steps[axis] ** order, values, axis
-        )
+        values = differences(self.shape[axis], order)(values, axis)
+        values *= self.steps[axis] ** -order
+        return values
 
     def evaluate(self, terms: Sum) -> np.ndarray:
         """A sum of terms at every cell."""
@@ -137,7 +143,7 @@ class Patch:
         for index, (term, coefficient) in enumerate(terms.items()):
             values = self._product(term) if coefficient == 1 else coefficient * self._product(term)
             total = total + values if index else values
-        return np.broadcast_to(total, self.shape)
+        return np.asarray(total) if np.shape(total) == self.shape else np.full(self.shape, total)
 
     def _product(self, term: Term) -> np.ndarray:
         if term in self._known:
@@ -180,7 +186,8 @@ class Patch:
 
     def integrate(self, fluxes: Sequence[Flux]) -> np.ndarray:
         """Return the integrals of the fluxes, as (mode, flux)."""
-        columns = np.empty((len(fluxes), self.modes.shape[1]), complex)
+        transform = self.transform
+        both = np.empty((len(fluxes), 2 * self.modes.shape[1]), float if self.is_real else complex)
         by_inner: dict[tuple[Term, int], list[int]] = {}
         for index, flux in enumerate(fluxes):
             by_inner.setdefault((flux.inner, flux.outer.count(self.dims[0])), []).append(index)
@@ -188,17 +195,18 @@ class Patch:
             values = self._unbiased(inner)
             # A large constant would leave its rounding errors in the derivatives.
             level = values.flat[values.size // 2] if self._has_offset else 0.0
-            tests = self.tests(0, time_order)
-            in_time = _project(tests, values - level if level else values, 0)
+            tests = transform.tests(0, time_order)
+            in_time = apply(tests, values - level if level else values, 0)
             for index in indices:
-                values = in_time
-                if level and not fluxes[index].outer:
+                values, orders = in_time, self.orders(fluxes[index].outer)
+                if level and not any(orders):
                     values = values + level * along(tests.sum(axis=1), 0, values.ndim)
-                for axis, order in list(enumerate(self.orders(fluxes[index].outer)))[1:]:
-                    values = apply(self.tests(axis, order), values, axis)
-                columns[index] = values[self.places]
+                for axis in range(1, len(orders)):
+                    values = apply(transform.tests(axis, orders[axis]), values, axis)
+                both[index] = transform.mixing @ values.ravel() * transform.scale(orders)
         self.forget()
-        return columns.T
+        real, imaginary = np.split(both.T, 2)
+        return real + 1j * imaginary
 
     def differentiated(self, flux: Flux, axes: Iterable[int]) -> tuple[np.ndarray, list[int]]:
         """The flux's product with its derivatives along these axes taken, and the orders left."""
@@ -220,26 +228,6 @@ class Patch:
         )
         waves = self.tests(axis, 0)[self.places[axis]]
         return _project(basis, values[tuple(lines)][line_of_row.ravel()].T * waves.T, 0).T
-
-    def analyse(self, values: np.ndarray, orders: Sequence[int]) -> np.ndarray:
-        """Integrate a derivative of each array in `values`. The result is (mode, array)."""
-        for axis, order in enumerate(orders):
-            values = _project(self.tests(axis, order), values, axis + 1)
-        return np.moveaxis(values, 0, -1)[self.places]
-
-    def synthesise(self, weights: np.ndarray, orders: Sequence[int], step: int = 1) -> np.ndarray:
-        """The transpose of `analyse`: weighted sums of test functions, real if the patch is."""
-        values = np.zeros(
-            (weights.shape[1], *(high - low + 1 for low, high in self.bands)), complex
-        )
-        np.moveaxis(values, 0, -1)[self.places] = weights
-        for axis in reversed(range(1, len(self.dims))):
-            values = apply(self.tests(axis, orders[axis])[:, ::step].T, values, axis + 1)
-        tests = self.tests(0, orders[0])[:, ::step]
-        if not self.is_real:
-            return apply(tests.T, values, 1)
-        parts = np.concatenate([values.real, values.imag], axis=1)
-        return apply(np.concatenate([tests.real, -tests.imag]).T, parts, 1)
 
 
 def _project(tests: np.ndarray, values: np.ndarray, axis: int) -> np.ndarray:

@@ -13,6 +13,7 @@ from math import comb
 import numpy as np
 from numpy.polynomial import Polynomial
 
+from pdesift.numerics.banded import Banded
 from pdesift.numerics.differences import even_weights
 
 # Half the width of the differences used for terms that cannot be integrated by parts.
@@ -40,6 +41,14 @@ class Taper:
     def tests(self, order: int, lowest: int, highest: int) -> np.ndarray:
         """Return a matrix whose row k integrates mode k against a derivative of a line of data."""
         return _tests(self, order, lowest, highest)
+
+    def real_tests(self, order: int, highest: int) -> np.ndarray:
+        """The real parts of `tests` for the modes from 0 up, and below them the imaginary parts."""
+        return _real_tests(self, order, highest)
+
+    def overlaps(self, order: int, highest: int) -> np.ndarray:
+        """The inner products of each mode's derivatives up to this order: (order, order, mode)."""
+        return _overlaps(self, order, highest)
 
 
 @lru_cache(maxsize=256)
@@ -73,6 +82,20 @@ def _tests(axis: Taper, order: int, lowest: int, highest: int) -> np.ndarray:
     return tests
 
 
+@lru_cache(maxsize=48)
+def _real_tests(axis: Taper, order: int, highest: int) -> np.ndarray:
+    tests = _tests(axis, order, 0, highest)
+    return np.concatenate([tests.real, tests.imag])
+
+
+@lru_cache(maxsize=16)
+def _overlaps(axis: Taper, order: int, highest: int) -> np.ndarray:
+    """Negative modes come last, so that they can be indexed as they are."""
+    tests = np.stack([_tests(axis, each, 0, highest) for each in range(order + 1)], axis=1)
+    overlaps = np.vecdot(tests[:, None], tests[:, :, None]).transpose(1, 2, 0)
+    return np.concatenate([overlaps, overlaps[..., :0:-1].conj()], axis=-1)
+
+
 @lru_cache(maxsize=16)
 def _polynomials(length: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Legendre polynomials on the cells, the least-squares fit of them, and their derivative."""
@@ -103,9 +126,14 @@ def difference_matrix(length: int, order: int) -> np.ndarray:
 
 
 @lru_cache(maxsize=32)
+def differences(length: int, order: int) -> Banded:
+    return Banded(difference_matrix(length, order))
+
+
+@lru_cache(maxsize=32)
 def difference_stencils(length: int, order: int) -> tuple[np.ndarray, np.ndarray]:
-    """The band of `difference_matrix`: for each cell, some neighbours and their weights."""
+    """The band of `difference_matrix`: each cell's first neighbour, and (neighbour, cell) weights."""
     matrix = difference_matrix(length, order)
     count = min(2 * (DIFFERENCE_REACH + order // 2) + 1, length)
-    places = np.clip(np.arange(length) - count // 2, 0, length - count)[:, None] + np.arange(count)
-    return places, np.take_along_axis(matrix, places, axis=1)
+    first = np.clip(np.arange(length) - count // 2, 0, length - count)
+    return first, matrix[np.arange(length), first + np.arange(count)[:, None]]

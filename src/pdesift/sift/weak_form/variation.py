@@ -50,7 +50,7 @@ class Variation:
         """A derivative of `factor` times each function of a field: (mode, function)."""
         (name,) = self.ranges
         values = self._polynomials(name, patch.fields[name]) * factor.evaluate(patch.variable)
-        return patch.analyse(values, patch.orders(outer))
+        return patch.transform.analyse(values, patch.orders(outer))
 
     def integrate(self, patch: Patch, flux: Flux) -> np.ndarray:
         """The flux times each function: (mode, function)."""
@@ -60,7 +60,7 @@ class Variation:
         if not varying:
             # Noise in the functions would be correlated with that in the flux.
             field = patch.smoothed.fields[last]
-            return patch.analyse(self._polynomials(last, field) * values, orders)
+            return patch.transform.analyse(self._polynomials(last, field) * values, orders)
         basis = self._polynomials(last, patch.coordinate(varying[-1]))
         if not others:
             return patch.integrate_along(values, orders, varying[-1], basis)
