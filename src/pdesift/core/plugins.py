@@ -39,8 +39,7 @@ def load(packages: Sequence[str], name: str, attribute: str) -> Any:
 
 def settings_of(function: Callable[..., Any], options: Mapping[str, Any]) -> dict[str, Any]:
     """The function's keyword-only defaults, updated by those `options` that are not None."""
-    parameters = inspect.signature(function).parameters.values()
-    defaults = {p.name: p.default for p in parameters if p.kind is p.KEYWORD_ONLY}
+    defaults = inspect.unwrap(function).__kwdefaults__ or {}
     if unknown := sorted(set(options) - set(defaults)):
         name = function.__module__.rpartition(".")[2]
         known = f"its settings are {', '.join(defaults)}" if defaults else "it takes none"

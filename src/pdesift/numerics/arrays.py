@@ -83,6 +83,15 @@ def neighbours(cells: np.ndarray, shape: tuple[int, ...], reach: int) -> np.ndar
     return result
 
 
+def boxes_around(cells: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Flat indices, (place, cell), of the box of three cells a side around each; edges repeat."""
+    before, after = neighbours(cells, shape, 1) - cells
+    boxes = cells[None]
+    for back, forth in zip(before, after, strict=True):
+        boxes = np.concatenate([boxes + back, boxes, boxes + forth])
+    return boxes
+
+
 @lru_cache(maxsize=12)
 def _surroundings(shape: tuple[int, ...], reach: int) -> tuple[np.ndarray, ...]:
     shifts = np.array([*range(-reach, 0), *range(1, reach + 1)])[:, None, None]

@@ -35,27 +35,21 @@ def conjugate_gradients(
     """
     solution, direction, residual = np.zeros_like(right), np.zeros_like(right), right.copy()
     previous: np.ndarray | float = np.inf
+    # Keeps a column that is already solved exactly from dividing zero by zero.
+    tiny = np.finfo(right.dtype).tiny
     for iteration in range(max_iterations + 1):
         preconditioned = precondition(residual) if precondition else residual
-        energy = _dots(residual, preconditioned)
+        energy = np.vecdot(residual.T, preconditioned.T).real + tiny
         if iteration == 0:
-            goal = np.maximum(rtol**2 * energy, max(atol**2, _TINY))
+            goal = np.maximum(rtol**2 * energy, max(atol**2, tiny))
         converged = bool((energy <= goal).all())
         if converged or iteration == max_iterations:
             break
         direction *= energy / previous
         direction += preconditioned
         image = multiply(direction)
-        step = energy / _dots(direction, image)
+        step = energy / (np.vecdot(direction.T, image.T).real + tiny)
         solution += step * direction
         residual -= step * image
         previous = energy
     return Solution(solution, converged, iteration)
-
-
-# Keeps a column that is already solved exactly from dividing zero by zero.
-_TINY = 1e-300
-
-
-def _dots(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return np.vecdot(first.T, second.T).real + _TINY

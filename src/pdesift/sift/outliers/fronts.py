@@ -12,23 +12,26 @@ def on_front(
     values: np.ndarray, cells: np.ndarray, own: np.ndarray, miss: np.ndarray
 ) -> np.ndarray:
     """Return which cells lie on an abrupt step, between its two levels."""
-    result = miss > FRONT_JUMP / 10
-    cells, miss = cells[result], miss[result]
-    around = neighbours(cells, values.shape, 1)
-    before, after = values.take(around)
-    own, jump = own.take(cells), np.abs(after - before)
-    detour = (np.abs(own - before) + np.abs(own - after) - jump).max(axis=0)
+    # Lying between the neighbours along the last axis is a quick test that most outliers fail.
+    left, right = (values.take(cells + step, mode="clip") for step in (-1, 1))
+    own = own.take(cells)
+    result = (miss > FRONT_JUMP / 10) & (_detour(own, left, right) < 0.3 * miss)
+    if not len(kept := np.flatnonzero(result)):
+        return result
+    cells, own, miss = cells[kept], own[kept], miss[kept]
+    around = neighbours(cells, values.shape, 2)
+    far_before, before, after, far_after = values.take(around)
+    jump, bend = np.abs(after - before), np.abs(far_after - far_before - (after - before))
     # A step has two sides, which a cell on the edge has not.
-    jump *= (around != cells).all(axis=0) & (jump > FRONT_JUMP)
-    on_step = (detour < 0.3 * miss) & (miss < jump.max(axis=0))
-    if on_step.any():
-        far_before, before, after, far_after = values.take(
-            neighbours(cells[on_step], values.shape, 2)
-        )
-        bend = np.abs(far_after - far_before - (after - before))
-        on_step[on_step] = (bend < 0.3 * jump[:, on_step]).any(axis=0)
-    result[result] = on_step
+    jump *= (around[1] != cells) & (around[2] != cells) & (jump > FRONT_JUMP)
+    between = _detour(own, before, after).max(axis=0) < 0.3 * miss
+    result[kept] = between & (miss < jump.max(axis=0)) & (bend < 0.3 * jump).any(axis=0)
     return result
+
+
+def _detour(own: np.ndarray, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """Zero where a value lies between the two others."""
+    return np.abs(own - before) + np.abs(own - after) - np.abs(after - before)
 
 
 def limit_overshoot(values: np.ndarray, cells: np.ndarray, flagged: np.ndarray) -> None:

@@ -42,26 +42,24 @@ def refill(
     count = len(cells)
     if not count:
         return np.empty(0)
-    number = np.full(values.size, -1, np.int32)
-    number[cells] = np.arange(count)
+    # Each cell's place among `cells`, or -1. Stencils reach past the end of the array.
+    number = np.full(values.size + model.stencils[0].order * model.stencils[0].stride, -1, np.int32)
+    number[cells] = np.arange(count, dtype=np.int32)
     parts = [
         _axis_term(cells, number, *each) for each in zip(model.stencils, model.weights, strict=True)
     ]
-    diagonal = sum(part.diagonal for part in parts)
+    diagonal = np.sum([part.diagonal for part in parts], axis=0)
     unit = 1 / np.sqrt(diagonal + LEAST_WEIGHT)
     diagonal = diagonal * unit**2 + 1e-11
     for part in parts:
-        part.entries[...] *= unit[part.first] * unit[part.second]
-    first, second, entries = (np.concatenate(each) for each in list(zip(*parts, strict=True))[1:])
-    both = np.concatenate([first, second]), np.concatenate([second, first])
-    pairs = coo_array((np.concatenate([entries, entries]), both), (count, count))
+        part.entries[...] *= unit.take(part.first) * unit.take(part.second)
+    _, firsts, seconds, entries = zip(*parts, strict=True)
+    rows, columns = (np.concatenate(ends) for ends in (firsts + seconds, seconds + firsts))
+    pairs = coo_array((np.concatenate(entries + entries), (rows, columns)), (count, count))
 
-    strength = np.abs(entries)
-    coupled = (
-        np.bincount(first, strength, count) + np.bincount(second, strength, count) > STRONG_COUPLING
-    )
-    linked = (coupled[first] | coupled[second]) & (strength > 0.2)
-    coupled[first[linked]] = coupled[second[linked]] = True
+    strength = np.abs(pairs.data)
+    coupled = np.bincount(rows, strength, count) > STRONG_COUPLING
+    coupled[columns[coupled.take(rows) & (strength > 0.2)]] = True
     lines = (
         [
             _LinePreconditioner(cells, coupled, diagonal, *pair)
@@ -78,7 +76,7 @@ def refill(
     def precondition(residual: np.ndarray) -> np.ndarray:
         result = alone * residual
         for line in lines:
-            result[line.order] += line.solve(residual[line.order]) / len(lines)
+            result[line.order] += line.solve(residual.take(line.order))
         return result
 
     # An unconverged refill is still an improvement, and the next round continues from it.
@@ -99,7 +97,7 @@ def _axis_term(
     indices = stencil.containing(cells)
     bands = stencil.bands(indices, weights.take(indices))
     # A pair on two different lines shares only overhanging stencils, so its entry is zero.
-    partners = number.take(cells + stencil.stride * np.arange(1, len(bands))[:, None], mode="wrap")
+    partners = number.take(cells + stencil.stride * np.arange(1, len(bands))[:, None])
     pairs = np.flatnonzero((partners >= 0) & (bands[1:] != 0))
     first = pairs - pairs // len(cells) * len(cells)
     return _AxisTerm(bands[0], first, partners.take(pairs).astype(np.intp), bands[1:].take(pairs))
@@ -125,8 +123,10 @@ class _LinePreconditioner:
         band = np.zeros((stencil.order + 1, len(members)), order="F")
         band[0] = diagonal[self.order]
         band[second - first, first] = part.entries[inside]
-        self.factor, _ = lapack.dpbtrf(band, lower=1, overwrite_ab=1)
+        # The solutions along the axes are averaged.
+        self.factor, _ = lapack.dpbtrf(band * len(stencil.shape), lower=1, overwrite_ab=1)
 
     def solve(self, right: np.ndarray) -> np.ndarray:
-        solved, _ = lapack.dpbtrs(self.factor, right.view(float).reshape(len(right), -1), lower=1)
-        return np.ascontiguousarray(solved).view(right.dtype)[:, 0]
+        if right.dtype.kind == "c":
+            return self.solve(right.real) + 1j * self.solve(right.imag)
+        return lapack.dpbtrs(self.factor, right, lower=1)[0]

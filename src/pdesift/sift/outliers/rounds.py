@@ -6,7 +6,7 @@ others, and releases those whose measurements agree with their refills.
 
 import numpy as np
 
-from pdesift.numerics.arrays import middle, neighbours, sample, window_sum
+from pdesift.numerics.arrays import boxes_around, middle, neighbours, sample, window_sum
 from pdesift.sift.outliers.coherence import is_signal
 from pdesift.sift.outliers.fronts import limit_overshoot, on_front
 from pdesift.sift.outliers.refill import refill
@@ -52,7 +52,7 @@ def repair_block(
     guess /= spread
     measured /= spread
     values, cells = measured.copy(), np.flatnonzero(flagged)
-    values.put(cells, guess.take(cells))
+    values.reshape(-1)[cells] = guess.take(cells)
     flagged = flagged if holes is None else flagged & ~holes
 
     order, repeated = 2, False
@@ -68,9 +68,8 @@ def repair_block(
         )
         highest = NOISY_ORDER if model.noise > NOISY else SMOOTH_ORDER
         roughness = refill(values, cells, model, 0.1 if order >= highest else 1.0)
-        limit_overshoot(
-            values, cells[np.abs(values.take(cells) - guess.take(cells)) > 0.5], flagged
-        )
+        far = np.abs(values.take(cells) - guess.take(cells)) > 0.5
+        limit_overshoot(values, cells[far], flagged)
         new_energy = np.sum(np.abs(values.take(found) - measured.take(found)) ** 2) / data.size
 
         _release(values, measured, cells, flagged, roughness)
@@ -112,8 +111,11 @@ def _new_outliers(
     # ...or, in noise, at least has a smaller residual than the outlier.
     heights = np.zeros(values.size, np.float32)
     heights[cells] = height
-    keep = height >= 0.8 * heights.take(neighbours(cells, values.shape, 1)).max(axis=(0, 1))
-    return cells[keep & ~on_front(values, cells, values, miss)]
+    around = neighbours(cells, values.shape, 1)
+    keep = height >= 0.8 * heights.take(around).max(axis=(0, 1))
+    # A refill follows the outlier beside it, and so makes it look like a step.
+    measured = ~flagged.take(around).any(axis=(0, 1))
+    return cells[keep & ~(measured & on_front(values, cells, values, miss))]
 
 
 def _release(
@@ -127,11 +129,10 @@ def _release(
     change = np.abs(values.take(cells) - measured.take(cells))
     plausible = change < RELEASE_BELOW * roughness
     plausible |= on_front(values, cells, measured, change)
-    flagged.reshape(-1)[cells[plausible]] = False
+    cells = cells[plausible]
+    flagged.put(cells, False)
     # Inside a patch of outliers the refill is too uncertain to vouch for a cell, and a wrong cell
     # that is released would pull the next refill towards itself.
-    inside = window_sum(flagged.view(np.uint8), 1).take(cells) > 0.4 * 3**values.ndim
-    released = plausible & ~inside
-    flagged.reshape(-1)[cells] = ~released
-    released = cells[released]
-    values.reshape(-1)[released] = measured.take(released)
+    inside = flagged.take(boxes_around(cells, values.shape)).sum(axis=0) > 0.4 * 3**values.ndim
+    flagged.put(cells[inside], True)
+    values.put(cells[~inside], measured.take(cells[~inside]))

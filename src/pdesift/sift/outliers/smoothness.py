@@ -55,7 +55,7 @@ class Smoothness:
             stencil.add_transposed(difference * weight, self.gradient)
 
     def residual_bounds(self) -> np.ndarray:
-        """The standardised residuals' sizes, cheaply: on even weights, up to 1.5 times too large."""
+        """The sizes of the standardised residuals, cheaply, and up to 1.5 times too large."""
         diagonal = np.full(self.gradient.shape, LEAST_WEIGHT, np.float32)
         for stencil, weight in zip(self.stencils, self.weights, strict=True):
             stencil.add_largest(weight, diagonal)
@@ -85,7 +85,7 @@ class Smoothness:
 
 def _floor(size: np.ndarray, touched: np.ndarray, gain: float) -> float:
     """The typical difference. Refilled cells are smoother than noise, so they do not count."""
-    picks = scattered(size.size, 4000)
+    picks = scattered(size.size, 2000)
     untouched = picks[~touched.take(picks)]
     typical = middle(size.take(untouched if len(untouched) >= 20 else picks)) / NORMAL_MEDIAN
     return max(typical, PRECISION * gain)

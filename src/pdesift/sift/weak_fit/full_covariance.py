@@ -1,7 +1,7 @@
 """A last step towards the most likely coefficients, with the correlations between the rows.
 
 The tapers' ramps put the same noise into many rows. Weighting by the full covariance C sees
-through that, and cuts the errors by about a third where noise limits them.
+through that, and cuts the errors by a third to a half where noise limits them.
 """
 
 import numpy as np
@@ -9,9 +9,12 @@ import numpy as np
 from pdesift.numerics.conjugate_gradients import conjugate_gradients
 from pdesift.sift.thresholds import NOISE_ALLOWANCE
 from pdesift.sift.weak_fit.estimate import Estimate
+from pdesift.sift.weak_fit.noise_operator import NoiseOperator
 
-# With more rows the step still lowers the error, but can double the time of a discovery.
-MAX_ROWS = 500
+# More rows come with more dimensions, where the step costs more than all the rest.
+MAX_ROWS = 600
+# Under this share of the field's spread, noise moves the coefficients by only some parts in 100,000.
+LEAST_NOISE = 0.005
 # Added to C, whose diagonal is 1, for the noise that it leaves out.
 RIDGE = 0.04
 MAX_STEPS = 12
@@ -23,18 +26,15 @@ def generalised_least_squares(estimate: Estimate) -> Estimate:
     design, weighted, terms = estimate.design, estimate.weighted, estimate.terms
     patches = design.library.patches
     simple = len(patches) == 1 and design.is_real
-    noisy = patches[0].colour < 2 and estimate.misfit < NOISE_ALLOWANCE
-    if not (simple and noisy and len(design.target) <= MAX_ROWS) or patches[0].has_jumps:
+    noisy = max(design.library.about["noise_level"].values()) > LEAST_NOISE
+    white = patches[0].colour < 2 and estimate.misfit < NOISE_ALLOWANCE
+    if not (simple and noisy and white and len(design.target) <= MAX_ROWS) or patches[0].has_jumps:
         return estimate
     scale = np.sqrt(2 / weighted.variance)[:, None]
     residual = design.noises[0].operator(np.r_[1, -estimate.model[:, 0]])
-
-    def covariance(rows: np.ndarray) -> np.ndarray:
-        return scale * residual.rows(residual.influence(scale * rows.conj())) + RIDGE * rows
-
     columns = weighted.columns[:, terms, 0]
     right = np.column_stack([columns, scale[:, 0] * design.residual(estimate.model)])
-    solved = conjugate_gradients(covariance, right, rtol=TOLERANCE, max_iterations=MAX_STEPS).values
+    solved = _solve(residual, scale, right)
     pull = scale * solved[:, -1:].conj()
     # The columns' own share of the most likely noise is taken out, or the step would be biased.
     likely = residual.influence(pull)
@@ -51,3 +51,26 @@ def generalised_least_squares(estimate: Estimate) -> Estimate:
     model = estimate.model.copy()
     model[terms, 0] += inverse @ gradient
     return estimate.replaced(model, inverse)
+
+
+def _solve(noise: NoiseOperator, scale: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """C^-1 `right`, roughly. C is applied through the cells, for which single precision will do."""
+    patch, by_source = noise.patch, []
+    mixing = patch.transform.mixing.astype(np.float32)
+    spreading, shape = mixing.T, (-1, *patch.transform.shape)
+    for source in dict.fromkeys(route.source for route in noise.routes):
+        gains = np.tile(scale * np.sqrt(patch.noise[source[0]])[:, None], (2, 1))
+        typical = gains.mean()
+        by_source.append((source, noise.single(source, typical), np.float32(gains / typical)))
+
+    def covariance(rows: np.ndarray) -> np.ndarray:
+        total = RIDGE * rows
+        for source, own, gains in by_source:
+            cells = own.to_cells(source, (spreading @ (gains * rows)).T.reshape(shape))
+            total += gains * (mixing @ own.to_waves(source, cells).reshape(len(cells), -1).T)
+        return total
+
+    norms = np.linalg.norm(right, axis=0) + 1e-300
+    both = (np.concatenate([right.real, right.imag]) / norms).astype(np.float32)
+    solved = conjugate_gradients(covariance, both, rtol=TOLERANCE, max_iterations=MAX_STEPS).values
+    return (solved[: len(right)] + 1j * solved[len(right) :]) * norms

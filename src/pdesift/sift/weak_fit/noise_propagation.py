@@ -18,10 +18,9 @@ from pdesift.core.calculus import partial_derivative, total_derivative
 from pdesift.core.terms import Term, Variable
 from pdesift.numerics.arrays import apply, scattered
 from pdesift.sift.fluxes import Candidate, Flux
+from pdesift.sift.weak_fit.noise_operator import Channel, NoiseOperator, Source
 from pdesift.sift.weak_form.patch import Patch
 
-Source = tuple[str, complex]
-Channel = tuple[Source, tuple[int, ...]]
 SAMPLES = 1000
 
 
@@ -144,51 +143,18 @@ class PatchNoise:
         gains = np.concatenate([self.gain(channel) for channel in channels])
         return apply(np.concatenate(moments).T, gains, 0).T.reshape(-1, *combination.shape)
 
-    def operator(self, combination: np.ndarray) -> "NoiseOperator":
+    def operator(self, combination: np.ndarray) -> NoiseOperator:
         """For constant coefficients: the linear map from the cells' noise to the rows'."""
         patch, table, factors = self.patch, self.table, {}
-        for channel, row in zip(
-            table.channels, np.tensordot(combination, table.weights, 1), strict=True
-        ):
-            if row.any():
-                with np.errstate(all="ignore"):
-                    g = patch.evaluate(add((table.terms[i], row[i]) for i in np.flatnonzero(row)))
-                if (name := channel[0][0]) in patch.profile:
-                    g = g * np.sqrt(patch.profile[name])
-                factors[channel] = np.where(np.isfinite(g), g, 0)
+        rows = combination @ table.weights.reshape(len(combination), -1)
+        rows = rows.reshape(table.weights.shape[1:])
+        for index in np.flatnonzero(rows.any(axis=1)):
+            channel, row = table.channels[index], rows[index]
+            terms = add((table.terms[i], row[i]) for i in np.flatnonzero(row))
+            with np.errstate(all="ignore"):
+                g = np.asarray(terms[Term()]) if set(terms) == {Term()} else patch.evaluate(terms)
+            if (name := channel[0][0]) in patch.profile:
+                g = g * np.sqrt(patch.profile[name])
+            factors[channel] = np.where(np.isfinite(g), g, 0)
         patch.forget()
-        return NoiseOperator(patch, factors)
-
-
-@dataclass
-class NoiseOperator:
-    patch: Patch
-    factors: dict[Channel, np.ndarray]  # g
-
-    def influence(self, weights: np.ndarray, step: int = 1) -> dict[Source, np.ndarray]:
-        """How unit noise in every `step`-th cell moves weighted sums of the rows: (sum, cells).
-
-        `weights` is (row, sum). For real fields, the sums' real parts are meant.
-        """
-        patch, reach = self.patch, dict[Source, np.ndarray]()
-
-        @cache
-        def waves(name: str) -> np.ndarray:
-            return patch.transform.spread(
-                weights * patch.noise[name][:, None] ** 0.5, patch.is_real
-            )
-
-        for (source, orders), g in self.factors.items():
-            tests = patch.transform.synthesise(waves(source[0]), orders, step)
-            change = g[(slice(None, None, step),) * g.ndim] * tests
-            reach[source] = reach[source] + change if source in reach else change
-        return reach
-
-    def rows(self, noises: dict[Source, np.ndarray]) -> np.ndarray:
-        """What each of some samples of unit noise, (sample, cells), does: (row, sample)."""
-        changes = [
-            np.sqrt(self.patch.noise[source[0]])[:, None]
-            * self.patch.transform.analyse(g * noises[source], orders)
-            for (source, orders), g in self.factors.items()
-        ]
-        return np.sum(changes, axis=0)
+        return NoiseOperator.of(patch, factors)

@@ -24,6 +24,9 @@ from pdesift.sift.weak_form.resampling import smooth
 from pdesift.sift.weak_form.taper import Taper, difference_matrix, difference_stencils, differences
 from pdesift.sift.weak_form.transform import Transform
 
+# Noise with this share of the field's variance biases nothing.
+NO_BIAS = 1e-10
+
 
 @dataclass(eq=False)
 class Patch:
@@ -159,7 +162,7 @@ class Patch:
     def _unbiased(self, term: Term) -> np.ndarray:
         """The term less the bias of its noise: the mean of (u + e)**3 is u**3 + 3*u*var(e)."""
         parts: dict[str, list[tuple[Term, complex]]] = {"": [(term, 1)]}
-        for first, second, curvature in _hessian(term, self.directions):
+        for first, second, curvature in _hessian(term, self._biasing_directions):
             covariance = self.variance[first.name]
             pairs = zip(self.orders(first.derivative), self.orders(second.derivative), strict=True)
             for length, step, (a, b) in zip(self.shape, self.steps, pairs, strict=True):
@@ -179,6 +182,11 @@ class Patch:
             for name, values in self.fields.items()
             for direction in ((0.5**0.5, 0.5**0.5 * 1j) if np.iscomplexobj(values) else (1,))
         )
+
+    @cached_property
+    def _biasing_directions(self) -> tuple[tuple[str, complex], ...]:
+        spreads = {name: sample(values, 500).var() for name, values in self.fields.items()}
+        return tuple(d for d in self.directions if self.variance[d[0]] > NO_BIAS * spreads[d[0]])
 
     @cached_property
     def _has_offset(self) -> bool:

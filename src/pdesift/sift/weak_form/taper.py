@@ -132,7 +132,7 @@ def differences(length: int, order: int) -> Banded:
 
 @lru_cache(maxsize=32)
 def difference_stencils(length: int, order: int) -> tuple[np.ndarray, np.ndarray]:
-    """The band of `difference_matrix`: each cell's first neighbour, and (neighbour, cell) weights."""
+    """The band of `difference_matrix`: where it starts, and its weights as (offset, cell)."""
     matrix = difference_matrix(length, order)
     count = min(2 * (DIFFERENCE_REACH + order // 2) + 1, length)
     first = np.clip(np.arange(length) - count // 2, 0, length - count)
