@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from pdesift.api.discovery import discover as discover
     from pdesift.api.fitting import fit as fit
     from pdesift.api.loading import load as load
-    from pdesift.api.repairing import repair as repair
+    from pdesift.api.repairing.layouts import repair as repair
     from pdesift.core.errors import InputError as InputError
     from pdesift.dynamics.simulation.corruption import corrupt as corrupt
     from pdesift.dynamics.simulation.simulate import simulate as simulate
@@ -23,7 +23,7 @@ else:
         "discover": "pdesift.api.discovery",
         "fit": "pdesift.api.fitting",
         "load": "pdesift.api.loading",
-        "repair": "pdesift.api.repairing",
+        "repair": "pdesift.api.repairing.layouts",
         "InputError": "pdesift.core.errors",
         "corrupt": "pdesift.dynamics.simulation.corruption",
         "simulate": "pdesift.dynamics.simulation.simulate",

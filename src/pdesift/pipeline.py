@@ -7,6 +7,7 @@ from typing import Any
 import xarray as xr
 
 from pdesift.core.errors import InputError
+from pdesift.core.progress import stage, track
 from pdesift.core.result import STATUSES, Result
 from pdesift.core.search import Search
 from pdesift.methods import METHODS
@@ -28,8 +29,8 @@ def stage_options(method: str, settings: Settings | None = None) -> dict[str, di
     if unknown := set(settings or {}) - set(STAGES):
         raise InputError(f"Unknown stage {unknown.pop()!r}: choose from {', '.join(STAGES)}.")
     return {
-        name: {stage.key: getattr(METHODS[method], stage.key), **(settings or {}).get(name, {})}
-        for name, stage in STAGES.items()
+        name: {own.key: getattr(METHODS[method], own.key), **(settings or {}).get(name, {})}
+        for name, own in STAGES.items()
     }
 
 
@@ -45,11 +46,12 @@ class Pipeline:
         return self.follow_up(self.solve(cleaned, search), runs, cleaned, search), cleaned
 
     def clean(self, runs: Sequence[xr.Dataset]) -> list[xr.Dataset]:
-        return [denoise(run, **self.options["denoise"]) for run in runs]
+        return [denoise(run, **self.options["denoise"]) for run in track(runs, "Cleaning")]
 
     def solve(self, cleaned: Sequence[xr.Dataset], search: Search) -> Result:
-        library = build_library(cleaned, search, **self.options["library"])
-        return replace(regress(library, **self.options["regress"]), method=self.method)
+        with stage("Choosing the terms"):
+            library = build_library(cleaned, search, **self.options["library"])
+            return replace(regress(library, **self.options["regress"]), method=self.method)
 
     def follow_up(
         self,
@@ -61,7 +63,8 @@ class Pipeline:
         """Judge another method's answer, or try further if `sift`'s is not `found`."""
         if result.estimator is None:
             if self.options["regress"].get("min_explained") != 0:
-                judge(result, runs, search)
+                with stage("Judging the equation"):
+                    judge(result, runs, search)
             return result
         if result.estimator != "weak_form":
             return result

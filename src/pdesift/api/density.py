@@ -96,7 +96,7 @@ def _trajectory(series: Any, dt: float | None) -> xr.DataArray:
         raise InputError(
             "The series needs evenly spaced times: give an even stretch of it, with NaN for gaps."
         )
-    positions = load("the series", xr.Variable("t", series.values, series.attrs), [axis])
+    positions = load(xr.Variable("t", series.values, series.attrs), [axis])
     return xr.DataArray(
         np.where(np.isfinite(positions), positions, np.nan),
         {"t": ("t", axis.points, axis.attrs)},

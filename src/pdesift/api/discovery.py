@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import xarray as xr
 
-from pdesift.api.inputs import Source, open_runs, opened, origin_of
+from pdesift.api.every_block import discovered_in_all
+from pdesift.api.inputs import Source, opened, origin_of
 from pdesift.core import storage
 from pdesift.core.errors import InputError
 from pdesift.core.geometry import Geometry
@@ -24,7 +25,7 @@ from pdesift.core.storage import PathLike
 from pdesift.pipeline import Pipeline, Settings
 from pdesift.reading.notes import notes_of
 from pdesift.reading.options import ReadOptions
-from pdesift.reading.to_runs import tidy_runs
+from pdesift.reading.to_runs import tidy, tidy_runs
 from pdesift.report.units import with_units
 from pdesift.stages import denoise
 
@@ -248,8 +249,10 @@ def discover(
     """
     search = Search(lhs, vary, degree, order, terms, extra, include, exclude)
     pipeline = Pipeline(method, settings)  # Refuses a misspelt name before a long read.
-    runs = open_runs(data, **reading)
+    runs, large = tidy(opened(data, reading), reading)
     result, cleaned = pipeline.run(runs, search)
+    if large:
+        result, runs, cleaned = discovered_in_all((result, runs, cleaned), large, pipeline, search)
     arguments = {"method": method, **vars(search), "settings": settings, **reading}
     discovery = Discovery.of(result, runs, cleaned, origin_of("pdesift.discover", data, arguments))
     if check:

@@ -4,16 +4,20 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, Unpack
 
 from pdesift.api.discovery import Discovery
+from pdesift.api.every_block import Runs, on_every_block
 from pdesift.api.grouping import groups_in
 from pdesift.api.inputs import Source, opened, origin_of
 from pdesift.core.errors import InputError
 from pdesift.core.formulas import Bounds, Formulas
 from pdesift.core.geometry import Geometry
+from pdesift.core.progress import stage
+from pdesift.core.result import Result
 from pdesift.core.runs import dims, names
 from pdesift.reading.options import ReadOptions
-from pdesift.reading.to_runs import tidy_runs
+from pdesift.reading.to_runs import tidy
 from pdesift.report.units import parameter_units
 from pdesift.sift.parameters.estimation import ESTIMATORS, fit_parameters
+from pdesift.sift.pooling.claims import Parameters
 from pdesift.stages import denoise
 
 
@@ -43,7 +47,7 @@ def fit(
     if estimator not in (None, *ESTIMATORS):
         raise InputError(f"Unknown `estimator` {estimator!r}: choose weak_form or joint_fit.")
     datasets = opened(data, reading)
-    runs = tidy_runs(datasets, reading)
+    runs, large = tidy(datasets, reading)
     first = runs[0]
     formulas = Formulas.parse(
         equation,
@@ -54,8 +58,17 @@ def fit(
         names(first, "scalar"),
         Geometry.of(first),
     )
-    cleaned = [denoise(run, "repair") for run in runs]
-    result = fit_parameters(cleaned, formulas, estimator)
+
+    def fit_to(runs: Runs) -> tuple[Result, Runs]:
+        cleaned = [denoise(run, "repair") for run in runs]
+        with stage("Fitting the parameters"):
+            return fit_parameters(cleaned, formulas, estimator), cleaned
+
+    result, cleaned = fit_to(runs)
+    if large:
+        result, runs, cleaned = on_every_block(
+            (result, runs, cleaned), large, lambda found, _: Parameters(found, formulas), fit_to
+        )
     texts = [equation] if isinstance(equation, str) else equation
     for fitted, text in zip(result.equations, texts, strict=True):
         fitted.groups = groups_in(fitted, text, first)

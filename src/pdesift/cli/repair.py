@@ -31,20 +31,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from pdesift.api.repairing import repair
+    from pdesift.api.repairing.layouts import repair
     from pdesift.reading.notes import notes_of
-    from pdesift.report.data_files import SUFFIXES, write_data
+    from pdesift.report.data_files import SUFFIXES, write_repaired
     from pdesift.report.summary import percent
 
     path = arguments.output or Path(f"{arguments.files[0].stem}_repaired.nc")
     check_outputs([path], SUFFIXES, arguments.files)
     cleaned, mask = repair(arguments.files, **options.reading(arguments))
     marks = {f"{name}_repaired": mask[name].assign_attrs(role="diagnostic") for name in mask}
-    write_data(cleaned.assign(marks), path)
+    counts = write_repaired(cleaned.assign(marks), list(map(str, mask)), path)
     for note in notes_of(cleaned):
         print(printable(as_flags(note)))
-    for name, marked in mask.items():
-        count, missing = int(marked.sum()), int(cleaned[name].isnull().sum())
-        line = f"{name}: repaired {count} of {marked.size} cells ({percent(count / marked.size)})"
+    for name, (count, missing) in counts.items():
+        size = mask[name].size
+        line = f"{name}: repaired {count} of {size} cells ({percent(count / size)})"
         print(printable(line + (f"; {missing} stay missing" if missing else "")))
     print(f"Wrote {printable(path)}")

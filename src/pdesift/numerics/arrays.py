@@ -72,6 +72,13 @@ def middle(values: np.ndarray) -> float:
     return float(np.partition(values, len(values) // 2)[len(values) // 2]) if len(values) else 0.0
 
 
+def median_among(
+    a: np.ndarray, b: np.ndarray, c: np.ndarray, out: np.ndarray | None = None
+) -> np.ndarray:
+    """Cell by cell. Where some are NaN, it is one of the others."""
+    return np.fmax(np.fmin(a, b), np.fmin(np.fmax(a, b), c), out=out)
+
+
 def neighbours(cells: np.ndarray, shape: tuple[int, ...], reach: int) -> np.ndarray:
     """Flat indices, (shift, axis, cell), of the cells in line with each; edges repeat."""
     shifts, strides, last, is_outer = _surroundings(shape, reach)

@@ -12,7 +12,7 @@ def whole(shape: Sequence[int]) -> Box:
     return tuple(slice(0, n) for n in shape)
 
 
-def tile_counts(shape: Sequence[int], max_cells: int, max_side: float = np.inf) -> list[int]:
+def tile_counts(shape: Sequence[float], max_cells: float, max_side: float = np.inf) -> list[int]:
     """How many parts to cut each axis into. The longest side is always cut first."""
     counts = [1] * len(shape)
     while True:

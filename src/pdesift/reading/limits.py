@@ -1,6 +1,9 @@
 """How small and how large the data may be. `docs/files.md` lists these limits."""
 
+from collections.abc import Iterable
 from pathlib import Path
+
+import xarray as xr
 
 from pdesift.core.errors import InputError
 
@@ -13,17 +16,24 @@ LONG_AXIS = 12
 MAX_SPACE_DIMS = 3
 MAX_VARIABLES = 12
 
-# Data of more values than this, over all fields and runs, is sampled in blocks...
+# Data of more values than this, over all fields and runs, is read in blocks.
 MAX_VALUES = 40_000_000
-# ...that together hold about this many.
+# So is data that Dask holds, unless it is no larger than a usual chunk.
+MAX_CHUNKED_VALUES = 1_000_000
+# The blocks that are loaded at any one time hold about this many.
 SAMPLED_VALUES = 16_000_000
-# The most that is loaded when a sample will not do.
+# The most that is loaded when blocks will not do.
 MAX_WHOLE_VALUES = 250_000_000
 
 # Formats that can only be read at once.
 MAX_ARCHIVE_BYTES = 2_000_000_000
 MAX_TEXT_BYTES = 1_000_000_000
 MAX_SPREADSHEET_BYTES = 100_000_000
+
+
+def most_loaded(variables: Iterable[xr.Variable]) -> int:
+    """The number of values past which these are read in blocks."""
+    return MAX_CHUNKED_VALUES if any(v.chunks for v in variables) else MAX_VALUES
 
 
 def check_size(path: Path, size: int, limit: int) -> None:

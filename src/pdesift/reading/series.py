@@ -70,7 +70,7 @@ def read_series(
                 '`spacing={"t": STEP}`, or name the times with `time`.'
             )
         axis = tidy_axis("t", times, notes)
-        values = load(name, xr.Variable("t", series.values, series.attrs, series.encoding), [axis])
+        values = load(xr.Variable("t", series.values, series.attrs, series.encoding), [axis])
     name = "u" if naming.is_anonymous(name) else naming.leaf(name)
     values = tidy_values(name, values, notes)
     if is_flat(values):

@@ -13,11 +13,11 @@ from pdesift.core.runs import SAMPLE, is_scattered
 from pdesift.reading import limits
 from pdesift.reading.arranging import Data, arranged
 from pdesift.reading.fields.averaging import averaged
-from pdesift.reading.fields.large_data import plan_blocks
 from pdesift.reading.fields.loaded_run import LoadedRun, too_small
 from pdesift.reading.fields.run_plan import RunPlan, plan_runs, with_stated_scalars
 from pdesift.reading.fields.scalars import chosen_scalars
 from pdesift.reading.fields.values import is_flat
+from pdesift.reading.large.sampling import LargeData, Tidying, sample
 from pdesift.reading.notes import listed
 from pdesift.reading.options import ReadOptions, variable_names
 
@@ -27,10 +27,10 @@ def as_runs(
 ) -> list[xr.Dataset]:
     """Tidy runs from a DataArray, a Dataset, a DataFrame or a list of them.
 
-    They are all grids or all scattered, and `attrs["notes"]` says what changed. Data past
-    `limits.MAX_VALUES` is sampled in blocks, which become several runs. An empty border is
-    cropped, and a grid that is mostly empty becomes scattered samples. With `whole`, every cell is
-    kept, and data too large for that is refused. A run may share memory with `data`.
+    They are all grids or all scattered, and `attrs["notes"]` says what changed. Of data that is too
+    large to load, some blocks are chosen, which become several runs. An empty border is cropped,
+    and a grid that is mostly empty becomes scattered samples. With `whole`, every cell is kept,
+    and data too large for that is refused. A run may share memory with `data`.
     """
     items = list(data) if isinstance(data, list | tuple) else [data]
     return tidy_runs([arranged(item, options) for item in items], options, whole)
@@ -46,6 +46,16 @@ def tidy_runs(
 
     `needed` names the scalars to keep. By default they are those that differ between the runs.
     """
+    return tidy(datasets, options, whole, needed)[0]
+
+
+def tidy(
+    datasets: Sequence[xr.Dataset],
+    options: ReadOptions,
+    whole: bool = False,
+    needed: Collection[str] | None = None,
+) -> tuple[list[xr.Dataset], LargeData | None]:
+    """`tidy_runs`, and the way to all blocks if the runs are only some of them."""
     if not datasets:
         raise InputError("The list of runs is empty: give at least one file, array or table.")
     plans = [plan for dataset in datasets for plan in plan_runs(dataset, options)]
@@ -61,10 +71,10 @@ def tidy_runs(
     total = len(plans[0].members) * sum(math.prod(plan.shape) for plan in plans)
     if whole:
         limits.check_whole(total)
-    if whole or total <= limits.MAX_VALUES:
-        runs = [LoadedRun.of(plan) for plan in plans]
+    if whole or total <= limits.most_loaded(v for plan in plans for v in plan.variables):
+        runs, blocks = [LoadedRun.of(plan) for plan in plans], None
     else:
-        runs = _sample(plans, total)
+        runs, blocks, chosen = sample(plans, total)
     for number, run in enumerate(runs, start=1):
         if reason := run.lack_of_signal():
             place = f"In run {number}, " if len(runs) > 1 else ""
@@ -81,7 +91,8 @@ def tidy_runs(
     roles = _settle_roles(runs, asked=bool(variable_names(options)))
     if not whole and not all(run.fills_grid() for run in runs):
         runs = [run.as_samples() for run in runs]
-    return [run.to_dataset(roles) for run in runs]
+    large = LargeData(blocks, chosen, Tidying(roles, tuple(needed))) if blocks else None
+    return [run.to_dataset(roles) for run in runs], large
 
 
 def as_one_dataset(runs: Sequence[xr.Dataset]) -> xr.Dataset:
@@ -117,22 +128,6 @@ def _check_alike(plans: Sequence[RunPlan]) -> None:
                     f"{name} is in {first[name]} in run 1, but in {unit} in run {number}: convert "
                     "the runs to the same units."
                 )
-
-
-def _sample(plans: Sequence[RunPlan], total: int) -> list[LoadedRun]:
-    windows = plan_blocks([plan.shape for plan in plans], len(plans[0].members))
-    parts = [plan.part(w) for plan, own in zip(plans, windows, strict=True) for w in own]
-    blocks = [LoadedRun.of(part) for part in parts]
-    # A block may lie wholly on land, or where nothing happens.
-    blocks = [block for block in blocks if not block.lack_of_signal()] or blocks[:1]
-    read = sum(math.prod(block.plan.shape) * len(block.values) for block in blocks)
-    shape = " x ".join(map(str, blocks[0].plan.shape))
-    for block in blocks:
-        block.plan.notes.append(
-            f"The data has {total:,} values, more than {limits.MAX_VALUES:,}: read "
-            f"{100 * read / total:.2g}% of it, in {len(blocks)} evenly spread blocks of {shape}."
-        )
-    return blocks
 
 
 def _settle_roles(runs: Sequence[LoadedRun], asked: bool) -> dict[str, str]:

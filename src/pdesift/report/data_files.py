@@ -1,12 +1,14 @@
 """Write fields for a user: netCDF, or a long table with a row per cell."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
 from pdesift.core import storage
+from pdesift.core.chunks import chunk_by_chunk
 from pdesift.core.errors import InputError
 from pdesift.core.runs import SAMPLE
 from pdesift.reading.fields.scalars import may_be_scalar
@@ -28,6 +30,29 @@ def write_data(data: xr.Dataset, path: Path) -> None:
         storage.write(data, path)
     except (ValueError, RuntimeError, TypeError) as error:
         raise InputError(f"netCDF cannot hold this data ({error}): write a .csv file.") from None
+
+
+def write_repaired(data: xr.Dataset, names: list[str], path: Path) -> dict[str, tuple[int, int]]:
+    """Write it, and count these variables' repaired and missing cells."""
+
+    def counted(data: xr.Dataset) -> dict[str, tuple[int, int]]:
+        return {n: (int(data[f"{n}_repaired"].sum()), int(data[n].isnull().sum())) for n in names}
+
+    if not data[names[0]].chunks:
+        write_data(data, path)
+        return counted(data)
+    if path.suffix.lower() in SEPARATORS:
+        raise InputError(
+            "This data is too large for a table: write a .nc file, or `select` a part."
+        )
+    with chunk_by_chunk("Repairing"):
+        # Variables that are only passed on may be as large as the fields.
+        others = {n: v.chunk("auto") for n, v in data.items() if not v.chunks and v.ndim > 1}
+        write_data(data.assign(others), path)
+    # Reading the file is far quicker than repairing it again.
+    options: dict[str, Any] = {"auto_complex": True, "decode_times": False, "chunks": "auto"}
+    with chunk_by_chunk("Counting"), xr.open_dataset(path, engine="netcdf4", **options) as written:
+        return counted(written)
 
 
 def _long_table(data: xr.Dataset) -> pd.DataFrame:

@@ -28,7 +28,7 @@ class LoadedRun:
     def of(plan: RunPlan) -> "LoadedRun":
         dims, notes = plan.dims, plan.notes
         values = {
-            name: tidy_values(name, load(name, member.variable, dims), notes)
+            name: tidy_values(name, load(member.variable, dims), notes)
             for name, member in plan.members.items()
         }
         run = LoadedRun(plan, values)
@@ -38,16 +38,14 @@ class LoadedRun:
                 if holes is not None and member.role in ("field", "rate"):
                     values[name] = np.where(holes, np.nan, values[name])
 
-        flagged = [t.holds(load(t.variable, v, dims)) for t, v in plan.tests if v is not None]
+        flagged = [t.holds(load(v, dims)) for t, v in plan.tests if v is not None]
         for test, variable in plan.tests:
             for field in run.fields if variable is None else ():
                 values[field] = np.where(test.holds(values[field]), np.nan, values[field])
         for holes in flagged:
             blank(holes)
         for name, mask in plan.masks.items():
-            blank(
-                masked_cells(name, load(name, mask, dims), [values[f] for f in run.fields], notes)
-            )
+            blank(masked_cells(name, load(mask, dims), [values[f] for f in run.fields], notes))
         # In a few frames, a region that the field has yet to reach looks like an obstacle.
         if not plan.scattered and min(plan.shape) >= limits.LONG_AXIS:
             blank(zeroed_obstacle([values[field] for field in run.fields], notes))

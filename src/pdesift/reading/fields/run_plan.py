@@ -1,6 +1,6 @@
 """Work out the axes and variables of each run in a Dataset, without loading its fields."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -33,6 +33,7 @@ from pdesift.reading.fields.roles import (
     main_variable,
 )
 from pdesift.reading.fields.scalars import Scalar, scalars_among, stated_scalars
+from pdesift.reading.fields.values import picked
 from pdesift.reading.limits import LONG_AXIS, MAX_SPACE_DIMS
 from pdesift.reading.missing_values import MissingTest, missing_tests
 from pdesift.reading.notes import listed, notes_of, spacing_option
@@ -69,6 +70,28 @@ class RunPlan:
     def part(self, window: tuple[slice, ...]) -> "RunPlan":
         parts = window * len(self.axes) if self.scattered else window
         return replace(self, axes=[a.part(p) for a, p in zip(self.axes, parts, strict=True)])
+
+    @property
+    def variables(self) -> list[xr.Variable]:
+        """All that have to be read."""
+        tested = (variable for _, variable in self.tests if variable is not None)
+        return [*(m.variable for m in self.members.values()), *self.masks.values(), *tested]
+
+    def with_variables(self, variables: Iterable[xr.Variable]) -> "RunPlan":
+        """With others in place of `variables`."""
+        new = iter(variables)
+        members = {name: Member(next(new), member.role) for name, member in self.members.items()}
+        masks = {name: next(new) for name in self.masks}
+        tests = [(test, None if own is None else next(new)) for test, own in self.tests]
+        return replace(self, members=members, masks=masks, tests=tests)
+
+    def cut_out(self) -> "RunPlan":
+        """With the variables cut down to the cells on its axes. They are not read yet."""
+        axes = [
+            replace(axis, source=np.where(axis.source < 0, -1, np.cumsum(axis.source >= 0) - 1))
+            for axis in self.axes
+        ]
+        return replace(self.with_variables(picked(v, self.dims) for v in self.variables), axes=axes)
 
     def curved(self, options: ReadOptions) -> "RunPlan":
         """With the geometry that the options or the attributes state."""

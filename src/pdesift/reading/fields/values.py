@@ -19,22 +19,31 @@ _HUGE = 9e18
 ROUNDING_IMAGINARY = 1e-4
 
 
-def load(name: str, variable: xr.Variable, axes: Sequence[Axis]) -> np.ndarray:
+def load(variable: xr.Variable, axes: Sequence[Axis]) -> np.ndarray:
     """The cells on these axes, reading no others. An axis that the variable lacks has length 1."""
     own = [axis for axis in axes if axis.name in variable.dims]
-    picks = {a.name: pick for a in own if (pick := _pick(a, variable.sizes[a.name])) is not None}
-    try:
-        stored = decoded_values(variable.isel(picks) if picks else variable)
-    except (OSError, RuntimeError) as error:
-        raise InputError(
-            f"Cannot read the values of {name} ({error}): the file is damaged, so copy or export "
-            "it again."
-        ) from error
+    stored = decoded_values(in_memory(picked(variable, own)))
     values = np.asarray(stored.transpose([variable.dims.index(a.name) for a in own]), order="C")
     if values.shape != (shape := tuple(map(len, own))):
         present, values = values, np.full(shape, np.nan, dtype=values.dtype)
         values[np.ix_(*(axis.source >= 0 for axis in own))] = present
     return values.reshape([len(axis) if axis.name in variable.dims else 1 for axis in axes])
+
+
+def picked(variable: xr.Variable, axes: Sequence[Axis]) -> xr.Variable:
+    """The stored cells that lie on these axes, in their order. They are not read yet."""
+    own = (axis for axis in axes if axis.name in variable.dims)
+    picks = {a.name: pick for a in own if (pick := _pick(a, variable.sizes[a.name])) is not None}
+    return variable.isel(picks) if picks else variable
+
+
+def in_memory(variable: xr.Variable) -> xr.Variable:
+    try:
+        return variable.compute()
+    except (OSError, RuntimeError) as error:
+        raise InputError(
+            f"Cannot read the values ({error}): the file is damaged, so copy or export it again."
+        ) from error
 
 
 def _pick(axis: Axis, stored_length: int) -> slice | np.ndarray | None:

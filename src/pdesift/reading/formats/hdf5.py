@@ -27,6 +27,7 @@ class _LazyArray(BackendArray):
     """A dataset, or one column of its records, in the way that xarray documents for backends."""
 
     def __init__(self, dataset: h5py.Dataset, column: str | None = None) -> None:
+        self.dataset, self.column = dataset, column
         self.source = dataset.fields(column) if column else dataset
         self.shape = dataset.shape
         stored = dataset.dtype[column] if column else dataset.dtype
@@ -34,6 +35,11 @@ class _LazyArray(BackendArray):
         self.dtype = np.dtype(complex) if self.parts else stored
         if _plain(dataset.attrs.get("MATLAB_class")) == "logical":
             self.dtype = np.dtype(bool)
+
+    def __reduce__(self) -> tuple:
+        """Dask's workers open the file for themselves."""
+        path = Path(self.dataset.file.filename).resolve()
+        return _reopened, (path, self.dataset.name, self.column)
 
     def __getitem__(self, key: indexing.ExplicitIndexer) -> np.ndarray:
         support = indexing.IndexingSupport.BASIC
@@ -44,6 +50,10 @@ class _LazyArray(BackendArray):
         if self.parts:
             return values[self.parts[0]] + 1j * values[self.parts[1]]
         return values.astype(self.dtype, copy=False)
+
+
+def _reopened(path: Path, name: str, column: str | None) -> _LazyArray:
+    return _LazyArray(h5py.File(path, "r")[name], column)
 
 
 def open_hdf5(path: Path, stack: ExitStack) -> Arrays:

@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from pdesift.numerics.arrays import NORMAL_MEDIAN, middle, neighbours, part, sample, window_sum
+from pdesift.numerics.arrays import (
+    NORMAL_MEDIAN,
+    median_among,
+    middle,
+    neighbours,
+    part,
+    sample,
+    window_sum,
+)
 from pdesift.sift.measurement.noise import is_mixture
 from pdesift.sift.outliers.shifted_patches import find_shifted_patches
 from pdesift.sift.outliers.stencil import Stencil
@@ -38,7 +46,7 @@ def median_of_three(values: np.ndarray) -> np.ndarray:
     for axis in range(values.ndim):
         result = np.empty_like(values)
         left, centre, right = (part(values, axis, *ends) for ends in ((0, -2), (1, -1), (2, None)))
-        _median(left, centre, right, out=part(result, axis, 1, -1))
+        median_among(left, centre, right, out=part(result, axis, 1, -1))
         # At an edge the missing neighbour is extrapolated from the filtered values.
         for edge, near, far in ((0, 1, 2), (-1, -2, -3)):
             own, inner, deeper = (
@@ -46,13 +54,11 @@ def median_of_three(values: np.ndarray) -> np.ndarray:
                 result.take(near, axis),
                 result.take(far, axis),
             )
-            _median(own, inner, 3 * inner - 2 * deeper, out=np.moveaxis(result, axis, 0)[edge, ...])
+            median_among(
+                own, inner, 3 * inner - 2 * deeper, out=np.moveaxis(result, axis, 0)[edge, ...]
+            )
         values = result
     return values
-
-
-def _median(a: np.ndarray, b: np.ndarray, c: np.ndarray, out: np.ndarray) -> None:
-    np.maximum(np.minimum(a, b), np.minimum(np.maximum(a, b), c), out=out)
 
 
 def neighbour_mean(values: np.ndarray, unknown: np.ndarray) -> np.ndarray:

@@ -6,14 +6,11 @@ columns of those terms give the residual and the Jacobian.
 
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 import xarray as xr
 
-from pdesift.core.algebra import add, substitute
-from pdesift.core.calculus import derivative_by
+from pdesift.core.algebra import add
 from pdesift.core.errors import InputError
 from pdesift.core.formulas import Formulas
 from pdesift.core.progress import track
@@ -23,15 +20,15 @@ from pdesift.core.terms import Term
 from pdesift.numerics.qr import least_squares
 from pdesift.sift.candidates import Plan
 from pdesift.sift.fluxes import as_flux
-from pdesift.sift.parameters.outcome import Outcome, covariance_from
+from pdesift.sift.parameters.linearisation import Linearisation
+from pdesift.sift.parameters.outcome import Outcome
 from pdesift.sift.parameters.starts import POINTS, natural_scales, regressed_start
-from pdesift.sift.thresholds import NOISE_ALLOWANCE, SYSTEMATIC_MODES
 from pdesift.sift.verdict.consistency import is_consistent
 from pdesift.sift.verdict.status import Findings
 from pdesift.sift.verdict.weak_form import explains, is_close, is_well_posed
 from pdesift.sift.weak import library_for
 from pdesift.sift.weak_fit.design import Design, Weighted
-from pdesift.sift.weak_fit.estimate import Estimate, noise_scale
+from pdesift.sift.weak_fit.estimate import Estimate
 from pdesift.sift.weak_form.weak_library import WeakLibrary
 
 MAX_STEPS = 40
@@ -44,60 +41,16 @@ ALLOWED_RISE = 1.3
 RUNAWAY = 100.0
 
 
-class Linearisation:
-    """The rows of all equations at some values of the parameters."""
-
-    def __init__(self, library: WeakLibrary, formulas: Formulas, values: np.ndarray) -> None:
-        self.values, named = values, dict(zip(formulas.parameters, values.tolist(), strict=True))
-        plans, self.tables = [], []
-        constants = (*library.about["dims"], *library.about["scalars"])
-        for old, terms in zip(library.plans, formulas.sides.values(), strict=True):
-            sums = [terms, *(derivative_by(terms, parameter) for parameter in formulas.parameters)]
-            sums = [substitute(each, named) for each in sums]
-            needed = list(dict.fromkeys(term for each in sums for term in each)) or [Term()]
-            own = {term: as_flux(term, constants) for term in needed}
-            plans.append(replace(old, fluxes=tuple(own.values())))
-            # Per term: its coefficient, and that coefficient's derivative by each parameter.
-            table = [[s.get(t, 0) / own[t].expansion[t] for s in sums] for t in needed]
-            self.tables.append(np.array(table) + 0.0)
-        library = library.with_plans(plans)
-        if not np.isfinite(library.columns).all():
-            raise FloatingPointError
-        self.library, self.designs = library, [Design(library, plan) for plan in plans]
-        self.models = [table[:, :1] for table in self.tables]
-
-    @cached_property
-    def weighted(self) -> list[Weighted]:
-        return [d.weigh(model) for d, model in zip(self.designs, self.models, strict=True)]
-
-    @cached_property
-    def jacobians(self) -> list[np.ndarray]:
-        return [
-            w.columns[..., 0] @ t[:, 1:] for w, t in zip(self.weighted, self.tables, strict=True)
-        ]
-
-    @cached_property
-    def residuals(self) -> list[np.ndarray]:
-        return [d.residual(model) for d, model in zip(self.designs, self.models, strict=True)]
-
-    def misfits(self, weights: Sequence[Weighted]) -> np.ndarray:
-        """Per equation: the residual's variance over the noise's."""
-        return np.array([w.power(r) for w, r in zip(weights, self.residuals, strict=True)])
-
-    def real_system(self) -> tuple[np.ndarray, np.ndarray]:
-        scaled = [
-            r * np.sqrt(2 / w.variance) for r, w in zip(self.residuals, self.weighted, strict=True)
-        ]
-        rows = np.column_stack([np.concatenate(self.jacobians), np.concatenate(scaled)])
-        rows = np.concatenate([rows.real, rows.imag])
-        return rows[:, :-1], rows[:, -1]
-
-
-def estimate(runs: Sequence[xr.Dataset], formulas: Formulas) -> Outcome:
+def library_of(runs: Sequence[xr.Dataset], formulas: Formulas) -> WeakLibrary:
+    """Its columns are the plain variables, from which each linearisation starts."""
     own = sorted((v for v in formulas.variables if v.name in names(runs[0])), key=str)
     columns = tuple(as_flux(Term.of(variable)) for variable in own)
     plans = [Plan(lhs, str(lhs) in names(runs[0], "rate"), columns, ()) for lhs in formulas.sides]
-    library = library_for(runs, plans)
+    return library_for(runs, plans)
+
+
+def estimate(runs: Sequence[xr.Dataset], formulas: Formulas) -> Outcome:
+    library = library_of(runs, formulas)
     patches = [patch.smoothed for patch in library.patches[:4]]
     at = {
         v: np.concatenate([patch.inside(v, POINTS) for patch in patches])
@@ -105,7 +58,7 @@ def estimate(runs: Sequence[xr.Dataset], formulas: Formulas) -> Outcome:
     }
     scales = natural_scales(formulas, at)
     try:
-        start = Linearisation(library, formulas, regressed_start(formulas, at, scales))
+        start = Linearisation.of(library, formulas, regressed_start(formulas, at, scales))
     except ArithmeticError:
         raise InputError(
             "A term of the equation is undefined or infinite somewhere in the data: crop the data "
@@ -124,7 +77,7 @@ def estimate(runs: Sequence[xr.Dataset], formulas: Formulas) -> Outcome:
     return Outcome(
         result,
         fit.values,
-        _covariance(fit, misfits, scales, stated=bool(names(runs[0], "error"))),
+        fit.sums(bool(names(runs[0], "error"))).covariance(fit.values, scales),
         scales,
         np.maximum(1 - unexplained, 0),
         list(map(_findings, fit.designs, fit.weighted, misfits, unexplained)),
@@ -155,7 +108,7 @@ def _minimise(fit: Linearisation, formulas: Formulas) -> tuple[Linearisation, bo
             return fit, True
         for length in STEP_LENGTHS:
             try:
-                trial = Linearisation(fit.library, formulas, fit.values + length * step)
+                trial = Linearisation.of(fit.library, formulas, fit.values + length * step)
             except ArithmeticError:
                 continue
             if trial.misfits(fit.weighted).sum() < ALLOWED_RISE * fit.misfits(fit.weighted).sum():
@@ -164,23 +117,3 @@ def _minimise(fit: Linearisation, formulas: Formulas) -> tuple[Linearisation, bo
         else:
             break
     return fit, False
-
-
-def _covariance(
-    fit: Linearisation, misfits: np.ndarray, scales: np.ndarray, stated: bool
-) -> np.ndarray:
-    """From each cell's effect on the parameters, as rows and equations share their noise."""
-    jacobian, _ = fit.real_system()
-    plain = covariance_from(jacobian.T @ jacobian, fit.values, scales)
-    effects: dict[object, np.ndarray] = {}
-    for design, weighted, own in zip(fit.designs, fit.weighted, fit.jacobians, strict=True):
-        scores = own.conj() * np.sqrt(2 / weighted.variance)[:, None] @ plain
-        for patch, by_source in enumerate(design.influences_by_source(weighted.model, scores)):
-            for source, effect in by_source.items():
-                effects[patch, source] = effects.get((patch, source), 0) + effect.real
-    from_noise = sum(effect @ effect.T for effect in effects.values())
-    excess = np.maximum(misfits - NOISE_ALLOWANCE, 0).sum() * fit.weighted[0].numbers
-    # No cell moves a combination that the data leaves open, so that keeps its plain variance.
-    undetermined = plain - plain @ jacobian.T @ jacobian @ plain
-    scale = max(noise_scale(float(misfits.mean())), stated)
-    return from_noise * scale + plain * excess / SYSTEMATIC_MODES + undetermined

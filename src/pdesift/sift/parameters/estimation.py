@@ -71,6 +71,18 @@ def fit_parameters(runs: Sequence[xr.Dataset], formulas: Formulas, estimator: st
     return result
 
 
+def with_values(
+    result: Result, formulas: Formulas, values: np.ndarray, covariance: np.ndarray
+) -> Result:
+    """The result of a fit in which every parameter was determined, with better values."""
+    outcome = Outcome(result, values, covariance, np.full(len(values), np.inf), np.empty(0), [])
+    equations = []
+    for old, terms in zip(result.equations, formulas.sides.values(), strict=True):
+        new = _equation(old.lhs, terms, formulas, outcome)
+        equations.append(replace(old, coefficients=new.coefficients, stderr=new.stderr))
+    return replace(result, equations=equations, parameters=_parameters(formulas, outcome))
+
+
 def _by_any_estimator(
     runs: Sequence[xr.Dataset], formulas: Formulas, estimator: str | None
 ) -> Outcome:

@@ -13,7 +13,7 @@ from pdesift.sift.weak_fit.noise_operator import NoiseOperator
 
 # More rows come with more dimensions, where the step costs more than all the rest.
 MAX_ROWS = 600
-# Under this share of the field's spread, noise moves the coefficients by only some parts in 100,000.
+# Noise under this share of the field's spread hardly moves the coefficients.
 LEAST_NOISE = 0.005
 # Added to C, whose diagonal is 1, for the noise that it leaves out.
 RIDGE = 0.04

@@ -1,7 +1,7 @@
 """The Python API's `repair`: sift's cleaner alone, with the outcome in the user's own layout."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, Generic, NamedTuple, TypeVar, Unpack, overload
 
 import numpy as np
@@ -9,22 +9,20 @@ import pandas as pd
 import xarray as xr
 
 from pdesift.api.inputs import Source, opened
+from pdesift.api.repairing.chunks import in_chunks, needs_chunks
+from pdesift.api.repairing.stored import at_once
 from pdesift.core.errors import InputError
 from pdesift.core.storage import PathLike
 from pdesift.reading.axes.in_datasets import variables_of
 from pdesift.reading.fields.among_variables import as_dataset
-from pdesift.reading.fields.roles import candidates, main_field
-from pdesift.reading.fields.run_plan import plan_runs
+from pdesift.reading.fields.roles import main_field
 from pdesift.reading.fields.scalars import scalars_among
-from pdesift.reading.fields.values import load
 from pdesift.reading.formats.cf import decoded_attrs
-from pdesift.reading.notes import as_attrs, notes_of
+from pdesift.reading.notes import as_attrs
 from pdesift.reading.options import PHYSICS, ReadOptions
 from pdesift.reading.tables.data_frames import from_data_frame
 from pdesift.reading.tables.table import SOURCE_COLUMN, SOURCE_ROW
 from pdesift.reading.to_runs import as_one_dataset, tidy_runs
-from pdesift.sift.repair import notes_on
-from pdesift.stages import denoise
 
 Layout = TypeVar("Layout", xr.DataArray, xr.Dataset, pd.DataFrame)
 
@@ -50,7 +48,8 @@ def repair(data: Source | Sequence[PathLike], **reading: Unpack[ReadOptions]) ->
 
     Both have the names, axis order and coordinates of `data`, or a DataFrame's index and columns.
     Cells that cannot be restored are NaN. `cleaned.attrs["notes"]` says what was assumed. The
-    options are those of `discover`.
+    options are those of `discover`. For data that Dask holds, or that is too large to load, both
+    are Dask arrays, which are repaired chunk by chunk when they are computed or saved.
     """
     if idle := [name for name in PHYSICS if reading.get(name) is not None]:
         raise InputError(f"`{idle[0]}` has no bearing on a repair: leave it out.")
@@ -67,14 +66,8 @@ def repair(data: Source | Sequence[PathLike], **reading: Unpack[ReadOptions]) ->
         own = scalars_among(variables_of(dataset))
         averages = as_one_dataset(tidy_runs([dataset], reading, True, own or None))
         dataset, reading = averages.assign_attrs(dataset.attrs | averages.attrs), {}
-    runs = [denoise(run, "repair") for run in tidy_runs([dataset], reading, whole=True)]
-    remarks = as_attrs([*(note for run in runs for note in notes_of(run)), *notes_on(runs)])
-    values: dict[str, np.ndarray] = {}
-    marks: dict[str, np.ndarray] = {}
-    for name, cells, tidy, mark in _stored_cells(dataset, runs, reading):
-        stored = dataset[name]
-        values.setdefault(name, np.full(stored.shape, np.nan, tidy.dtype)).flat[cells] = tidy
-        marks.setdefault(name, np.zeros(stored.shape, bool)).flat[cells] = mark
+    values, marks, notes = (in_chunks if needs_chunks(dataset) else at_once)(dataset, reading)
+    remarks = as_attrs(notes)
     cleaned, mask = _with_values(dataset, values, marks)
 
     if isinstance(data, pd.DataFrame):
@@ -92,42 +85,6 @@ def repair(data: Source | Sequence[PathLike], **reading: Unpack[ReadOptions]) ->
     return Repaired(
         cleaned[name].rename(data.name).assign_attrs(remarks), mask[name].rename(data.name)
     )
-
-
-def _stored_cells(
-    dataset: xr.Dataset, runs: Sequence[xr.Dataset], reading: ReadOptions
-) -> Iterator[tuple[str, np.ndarray, np.ndarray, np.ndarray]]:
-    """Per run and field: a stored variable's name, flat indices into it, their values and marks.
-
-    Tidying may transpose, sort, split and pad. Sending each cell's serial number the same way
-    shows where every tidy cell came from.
-    """
-    first = plan_runs(dataset, reading)[0]
-    names = [
-        name
-        for name, variable in candidates(dataset, reading).items()
-        if variable.ndim >= len(first.dims) and name not in first.masks
-    ]
-    starts = np.cumsum([0, *(dataset[name].size for name in names)])
-    serials = dataset.assign(
-        {
-            name: (
-                dataset[name].dims,
-                np.arange(start, end).reshape(dataset[name].shape),
-                {key: role for key, role in dataset[name].attrs.items() if key == "role"},
-            )
-            for name, start, end in zip(names, starts, starts[1:], strict=False)
-        }
-    )
-    for plan, run in zip(plan_runs(serials, reading), runs, strict=True):
-        for field, member in plan.members.items():
-            if f"{field}_repaired" in run and member.variable.ndim == len(plan.dims):
-                serial = load(field, member.variable, plan.dims)
-                stored = np.isfinite(serial)
-                cells = serial[stored].astype(int)
-                index = np.searchsorted(starts, cells[0], side="right") - 1
-                tidy, mark = run[field].values[stored], run[f"{field}_repaired"].values[stored]
-                yield names[index], cells - starts[index], tidy, mark
 
 
 def _with_values(

@@ -1,0 +1,1 @@
+"""`repair`: the stored variables at once or in chunks, and then the user's own layout."""
