@@ -8,6 +8,10 @@ import numpy as np
 
 NORMAL_MEDIAN = 0.6745  # the median of |N(0, 1)|
 
+# Until glibc has seen one large block freed, it hands every temporary array back to the system, and
+# faulting the pages in again takes a quarter of a repair's time. This block is never touched.
+np.empty(30_000_000, np.uint8)
+
 
 def part(values: np.ndarray, axis: int, start: int | None, stop: int | None = None) -> np.ndarray:
     """The view `values[start:stop]` along an axis."""

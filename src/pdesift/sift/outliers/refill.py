@@ -60,15 +60,16 @@ def refill(
     strength = np.abs(pairs.data)
     coupled = np.bincount(rows, strength, count) > STRONG_COUPLING
     coupled[columns[coupled.take(rows) & (strength > 0.2)]] = True
-    lines = (
-        [
-            _LinePreconditioner(cells, coupled, diagonal, *pair)
-            for pair in zip(model.stencils, parts, strict=True)
-        ]
-        if coupled.any()
-        else []
-    )
-    alone = np.where(coupled, 0, 1 / diagonal)
+    lines = [
+        _LinePreconditioner(cells, coupled, diagonal, *pair)
+        for pair in zip(model.stencils, parts, strict=True)
+    ]
+    lines = [line for line in lines if len(line.order)]
+    # The solutions along the axes are averaged. That of a cell without a partner is its diagonal's.
+    alone = np.ones(count)
+    for line in lines:
+        alone[line.order] -= 1 / values.ndim
+    alone /= diagonal
 
     def multiply(change: np.ndarray) -> np.ndarray:
         return diagonal * change + pairs @ change
@@ -114,16 +115,16 @@ class _LinePreconditioner:
         stencil: Stencil,
         part: _AxisTerm,
     ) -> None:
-        members = np.flatnonzero(coupled)
+        inside = np.flatnonzero(coupled.take(part.first) & coupled.take(part.second))
+        rank = np.zeros(len(cells), np.intp)
+        rank[part.first[inside]] = rank[part.second[inside]] = 1
+        members = rank.nonzero()[0]
         self.order = members[np.argsort(cells[members] % stencil.stride, kind="stable")]
-        rank = np.empty(len(cells), np.intp)
         rank[self.order] = np.arange(len(members))
-        inside = coupled[part.first] & coupled[part.second]
         first, second = rank[part.first[inside]], rank[part.second[inside]]
         band = np.zeros((stencil.order + 1, len(members)), order="F")
         band[0] = diagonal[self.order]
         band[second - first, first] = part.entries[inside]
-        # The solutions along the axes are averaged.
         self.factor, _ = lapack.dpbtrf(band * len(stencil.shape), lower=1, overwrite_ab=1)
 
     def solve(self, right: np.ndarray) -> np.ndarray:

@@ -111,11 +111,8 @@ def _new_outliers(
     # ...or, in noise, at least has a smaller residual than the outlier.
     heights = np.zeros(values.size, np.float32)
     heights[cells] = height
-    around = neighbours(cells, values.shape, 1)
-    keep = height >= 0.8 * heights.take(around).max(axis=(0, 1))
-    # A refill follows the outlier beside it, and so makes it look like a step.
-    measured = ~flagged.take(around).any(axis=(0, 1))
-    return cells[keep & ~(measured & on_front(values, cells, values, miss))]
+    keep = height >= 0.8 * heights.take(neighbours(cells, values.shape, 1)).max(axis=(0, 1))
+    return cells[keep & ~on_front(values, cells, values, miss)]
 
 
 def _release(

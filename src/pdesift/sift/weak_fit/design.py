@@ -100,7 +100,7 @@ class Design:
         return float(np.concatenate([p.power[name] / p.noise[name] for p in patches]).mean())
 
     def residual(self, model: np.ndarray) -> np.ndarray:
-        return self.target - self.columns.reshape(len(self.target), -1) @ model.ravel()
+        return self.target - _combined(self.columns, model)
 
     def _combination(self, model: np.ndarray) -> np.ndarray:
         return np.concatenate([np.eye(1, self.functions), -model])
@@ -118,13 +118,14 @@ class Design:
             shape = 1 + sizes[0] ** len(self.plan.lhs.derivative) + sizes[1:].sum(axis=0) ** 2
             parts.append(shape * patch.noise[self.plan.lhs.name])
         nothing = np.zeros(self.columns.shape[1:])
-        return self._scaled(self.columns, self.target, np.concatenate(parts), nothing)
+        return self._scaled(self.columns.copy(), self.target, np.concatenate(parts), nothing)
 
     def _covariances(self, model: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """In each row, the residual's covariance with the target and each column; its variance."""
         combination, pairs = self._combination(model), zip(self.noises, self.bases, strict=True)
-        covariances = np.concatenate([noise.covariances(combination, b) for noise, b in pairs])
-        variance = (covariances.reshape(len(covariances), -1) @ combination.ravel()).real
+        parts = [noise.covariances(combination, basis) for noise, basis in pairs]
+        covariances = np.concatenate(parts) if len(parts) > 1 else parts[0]
+        variance = _combined(covariances, combination).real
         return covariances, np.maximum(variance, 1e-12 * variance.mean() + 1e-300)
 
     def row_variances(self, model: np.ndarray) -> np.ndarray:
@@ -139,24 +140,23 @@ class Design:
         covariances, variance = self._covariances(model)
         residual = self.residual(model)
         misfit = np.mean(np.abs(residual) ** 2 / variance)
-        shift = covariances[:, 1:] * (residual / variance * min(1, 1.5 / misfit))[:, None, None]
+        share = residual / variance * min(1, 1.5 / misfit)
         # A model that fits far better than the noise allows has overstated its own noise.
         variance *= min(1, max(misfit / LEAST_MISFIT, 1e-12))
-        columns = self.columns - shift
-        target = residual + columns.reshape(len(residual), -1) @ model.ravel()
+        # In place, since varying coefficients make these arrays large.
+        columns = covariances[:, 1:] * -share[:, None, None]
+        columns += self.columns
+        target = residual + _combined(columns, model)
         return self._scaled(columns, target, variance, model)
 
     def _scaled(
         self, columns: np.ndarray, target: np.ndarray, variance: np.ndarray, model: np.ndarray
     ) -> Weighted:
+        """`columns` is changed."""
         scale = np.sqrt(2 / variance)
+        columns *= scale[:, None, None]
         return Weighted(
-            columns * scale[:, None, None],
-            target * scale,
-            variance,
-            self.is_real,
-            model,
-            self.library.knows_its_noise,
+            columns, target * scale, variance, self.is_real, model, self.library.knows_its_noise
         )
 
     def influences(self, model: np.ndarray, weights: np.ndarray) -> Iterator[np.ndarray]:
@@ -170,3 +170,8 @@ class Design:
             step = 2 if prod(shape) > MANY_CELLS else 1
             reach = noise.operator(self._combination(model)[:, 0]).influence(rows, step)
             yield {s: r.reshape(len(r), -1) * step ** (len(shape) / 2) for s, r in reach.items()}
+
+
+def _combined(columns: np.ndarray, model: np.ndarray) -> np.ndarray:
+    """The sum of the columns, (row, term, function), times a model's coefficients."""
+    return columns.reshape(len(columns), -1) @ model.ravel()

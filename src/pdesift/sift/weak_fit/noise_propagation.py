@@ -16,7 +16,7 @@ import numpy as np
 from pdesift.core.algebra import add
 from pdesift.core.calculus import partial_derivative, total_derivative
 from pdesift.core.terms import Term, Variable
-from pdesift.numerics.arrays import apply, scattered
+from pdesift.numerics.arrays import scattered
 from pdesift.sift.fluxes import Candidate, Flux
 from pdesift.sift.weak_fit.noise_operator import Channel, NoiseOperator, Source
 from pdesift.sift.weak_form.patch import Patch
@@ -141,7 +141,7 @@ class PatchNoise:
             each = weights @ (self.samples @ (basis * residual).T)
             moments.append(each.swapaxes(0, 1).reshape(each.shape[1], -1))
         gains = np.concatenate([self.gain(channel) for channel in channels])
-        return apply(np.concatenate(moments).T, gains, 0).T.reshape(-1, *combination.shape)
+        return (gains.T @ np.concatenate(moments)).reshape(-1, *combination.shape)
 
     def operator(self, combination: np.ndarray) -> NoiseOperator:
         """For constant coefficients: the linear map from the cells' noise to the rows'."""

@@ -231,11 +231,8 @@ class Patch:
         for other in others:
             values = _project(self.tests(other, orders[other]), values, other)
         values = np.moveaxis(values, axis, -1)
-        lines, line_of_row = np.unique(
-            [self.places[other] for other in others], axis=1, return_inverse=True
-        )
-        waves = self.tests(axis, 0)[self.places[axis]]
-        return _project(basis, values[tuple(lines)][line_of_row.ravel()].T * waves.T, 0).T
+        at_rows = values[tuple(self.places[other] for other in others)]
+        return _project(basis, (at_rows * self.tests(axis, 0)[self.places[axis]]).T, 0).T
 
 
 def _project(tests: np.ndarray, values: np.ndarray, axis: int) -> np.ndarray:
