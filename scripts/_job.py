@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import Any
 
 gc.disable()
+# No job needs dask, but xarray loads it wherever it is installed, which doubles a job's start-up.
+sys.modules["dask"] = None  # type: ignore[assignment]
 
 
 @contextmanager
