@@ -7,7 +7,7 @@ exit. That is a third of a short job's time.
 import gc
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -19,8 +19,8 @@ sys.modules["dask"] = None  # type: ignore[assignment]
 
 
 @contextmanager
-def job(snakemake: Any) -> Iterator[Callable[[], float]]:
-    """Send messages and errors to the job's log. Yields a clock of CPU seconds, without imports."""
+def job(snakemake: Any) -> Iterator[None]:
+    """Send messages and errors to the log. Loads the stages' modules before they are timed."""
     sys.stderr = Path(snakemake.log[0]).open("w", buffering=1, encoding="utf-8")  # noqa: SIM115
     from pdesift.core.errors import InputError
 
@@ -28,9 +28,8 @@ def job(snakemake: Any) -> Iterator[Callable[[], float]]:
         import_module(module)
     gc.freeze()
     gc.enable()
-    start = time.process_time()
     try:
-        yield lambda: time.process_time() - start
+        yield
     except InputError as error:
         sys.exit(str(error))
     print(f"Rule {snakemake.rule} took {_cost()}.", file=sys.stderr)

@@ -79,5 +79,5 @@ def test_the_quick_overlay_loads_and_the_cluster_profile_names_only_real_rules(t
     rules = {line.split()[0] for line in capsys.readouterr().out.splitlines() if line.strip()}
     profile = yaml.safe_load((ROOT / "profiles" / "slurm" / "config.yaml").read_text())
     assert (
-        {"simulate", "regress"} <= set(profile["set-resources"]) | set(profile["groups"]) <= rules
+        {"simulate", "identify"} <= set(profile["set-resources"]) | set(profile["groups"]) <= rules
     )

@@ -43,26 +43,35 @@ use rule denoise as denoise_dataset with:
         stage=lambda w: datasets.analysis_named(w.dataset, w.name).denoise_job(),
 
 
-use rule build_library as build_dataset_library with:
+# Two rules, unlike `identify`: a library of large files is worth keeping while a solver is tuned.
+rule build_dataset_library:
     input:
-        runs=lambda w: cleaned_folder(w.dataset, datasets.analysis_named(w.dataset, w.name)),
+        lambda w: cleaned_folder(w.dataset, datasets.analysis_named(w.dataset, w.name)),
     output:
         "data/datasets/{dataset}/libraries/{name}.nc",
     log:
         "logs/datasets/{dataset}/build_library/{name}.log",
+    conda:
+        ENV
     params:
         stage=lambda w: datasets.analysis_named(w.dataset, w.name).library_job(),
+    script:
+        "../../scripts/build_library.py"
 
 
-use rule regress as regress_dataset with:
+rule regress_dataset:
     input:
         lambda w: datasets.library_file(w.dataset, w.method),
     output:
         "data/datasets/{dataset}/fits/{method}.json",
     log:
         "logs/datasets/{dataset}/regress/{method}.log",
+    conda:
+        ENV
     params:
         stage=lambda w: datasets.analysis(w.dataset, w.method).regress_job(),
+    script:
+        "../../scripts/regress.py"
 
 
 rule report_dataset:

@@ -1,6 +1,11 @@
-"""One rule per stage, over models, scenarios, seeds and methods."""
+"""The stages, each with a file of its own, over models, scenarios, seeds and methods."""
 
-from workflow.lib.planning.experiment import model_module, observed_file, simulation_modules
+from workflow.lib.planning.experiment import (
+    identify_outputs,
+    model_module,
+    observed_file,
+    simulation_modules,
+)
 
 
 wildcard_constraints:
@@ -58,36 +63,31 @@ rule denoise:
         "../../scripts/denoise.py"
 
 
-rule build_library:
+# Most libraries and regressions take less time than Python's start, so a method's share a job.
+rule identify_clean:
     input:
-        unpack(lambda w: experiment.library_inputs(w.model, w.scenario, w.draw, w.name)),
+        unpack(lambda w: experiment.identify_inputs(w.model, w.draw, w.method)),
     output:
-        "data/libraries/{model}/{scenario,clean|u|u_ut}/{draw}/{name}.nc",
+        **identify_outputs(["clean"]),
     log:
-        "logs/build_library/{model}/{scenario}/{draw}/{name}.log",
+        "logs/identify/{model}/{draw}/{method}.log",
+    wildcard_constraints:
+        draw="exact",
     conda:
         ENV
     params:
-        stage=lambda w: experiment.analysis_named(w.model, w.name).library_job(
-            corrupted_rates=w.scenario == "u_ut"
-        ),
+        stage=lambda w: experiment.identify_job(w.model, w.draw, w.method),
     script:
-        "../../scripts/build_library.py"
+        "../../scripts/identify.py"
 
 
-rule regress:
-    input:
-        lambda w: experiment.library_file(w.model, w.scenario, w.draw, w.method),
-    output:
-        "data/results/{model}/{scenario,clean|u|u_ut}/{draw}/{method}.json",
-    log:
-        "logs/regress/{model}/{scenario}/{draw}/{method}.log",
-    conda:
-        ENV
-    params:
-        stage=lambda w: experiment.analysis(w.model, w.scenario, w.method).regress_job(),
-    script:
-        "../../scripts/regress.py"
+if experiment.outlier_scenarios():
+
+    use rule identify_clean as identify with:
+        output:
+            **identify_outputs(experiment.outlier_scenarios()),
+        wildcard_constraints:
+            draw=r"seed\d+",
 
 
 rule score:

@@ -19,7 +19,8 @@ def scripts_that_use(file):
         ("tables/generality_page.py", {"tabulate_generality"}),
         ("tables/supplement/cells.py", {"tabulate_study", "tabulate_example"}),
         ("figures/low_rank.py", {"plot_low_rank"}),
-        ("studies/rates.py", {"build_library", "sweep_corruption", "try_damages"}),
+        ("stage_files.py", {"identify", "build_library", "regress"}),
+        ("studies/in_memory.py", {"sweep_corruption", "try_damages"}),
     ],
 )
 def test_a_module_counts_for_just_the_scripts_that_import_it(file, scripts):

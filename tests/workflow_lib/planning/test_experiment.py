@@ -4,33 +4,46 @@ from snakemake.exceptions import WorkflowError
 from workflow.lib.planning.experiment import Experiment
 
 
-def test_methods_share_a_file_just_where_their_settings_are_equal(config_with):
+def test_methods_share_a_cleaning_just_where_their_settings_are_equal(config_with):
     experiment = Experiment(config_with())
-    plain, robust, dlrsr = (experiment.analysis("kdv", "u", m) for m in ("str", "rstr", "dlrsr"))
-    assert robust.library_name == dlrsr.library_name != plain.library_name
-    assert robust.library_job() == dlrsr.library_job()
-    assert robust.regress_job() != dlrsr.regress_job()
+    plain, robust, dlrsr = (
+        experiment.identify_inputs("kdv", "seed0", method) for method in ("str", "rstr", "dlrsr")
+    )
+    assert robust == dlrsr != plain
+    assert robust["u"] == robust["u_ut"]
 
 
-def test_the_order_of_keys_changes_neither_a_name_nor_a_param(config_with):
-    def analysis(**library):
+def test_a_scenario_with_settings_of_its_own_has_its_own_cleaning(config_with):
+    experiment = Experiment(config_with(settings={"nls": {"u_ut": {"denoise": {"sparsity": 2}}}}))
+    files = experiment.identify_inputs("nls", "seed0", "dlrsr")
+    assert files["u"] != files["u_ut"]
+
+
+def test_the_order_of_keys_changes_no_param(config_with):
+    def job(**library):
         config = config_with(settings={"kdv": {"default": {"library": library}}})
-        return Experiment(config).analysis("kdv", "u", "str")
+        return Experiment(config).identify_job("kdv", "seed0", "str")
 
-    one, other = analysis(rows=9, time_width=3), analysis(time_width=3, rows=9)
-    assert one.library_name == other.library_name
-    assert repr(one.library_job()) == repr(other.library_job())
+    assert repr(job(rows=9, time_width=3)) == repr(job(time_width=3, rows=9))
 
 
-def test_a_librarys_name_leads_back_to_its_inputs(config_with):
+def test_only_a_seeds_job_needs_outliers(config_with):
     experiment = Experiment(config_with())
-    name = experiment.analysis("kdv", "u_ut", "str").library_name
-    assert experiment.library_inputs("kdv", "u_ut", "seed1", name) == {
-        "runs": "data/corrupted/kdv/u/seed1.nc",
+    assert experiment.identify_inputs("kdv", "exact", "str") == {"clean": "data/simulated/kdv.nc"}
+    assert experiment.identify_inputs("kdv", "seed1", "str") == {
+        "u": "data/corrupted/kdv/u/seed1.nc",
+        "u_ut": "data/corrupted/kdv/u/seed1.nc",
         "outliers": "data/corrupted/kdv/u_ut/seed1.nc",
     }
-    with pytest.raises(WorkflowError, match="pointwise-000000"):
-        experiment.analysis_named("kdv", "pointwise-000000")
+
+
+def test_a_cleanings_name_leads_back_to_its_settings(config_with):
+    experiment = Experiment(config_with())
+    analysis = experiment.analysis("nls", "u", "dlrsr")
+    named = experiment.analysis_named("nls", analysis.cleaning_name)
+    assert named.denoise_job() == analysis.denoise_job()
+    with pytest.raises(WorkflowError, match="rpca-000000"):
+        experiment.analysis_named("nls", "rpca-000000")
 
 
 def test_clean_data_is_worked_on_once_for_all_seeds(config_with):

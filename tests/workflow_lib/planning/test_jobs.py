@@ -36,6 +36,18 @@ def test_a_datasets_search_changes_its_library_but_not_its_cleaning():
     assert cleaned_folder("tank", plain.analysis("tank", "str")) == "data/datasets/tank/runs"
 
 
+def test_a_datasets_methods_share_a_library_just_where_their_settings_are_equal():
+    def settings(**library):
+        return {"library": library}
+
+    own = {"rstr": settings(rows=9, time_width=3), "dlrsr": settings(time_width=3, rows=9)}
+    jobs = DatasetJobs({"tank": {"files": "a.nc", "settings": own}})
+    plain, robust, dlrsr = (jobs.analysis("tank", m) for m in ("str", "rstr", "dlrsr"))
+    assert robust.library_name == dlrsr.library_name != plain.library_name
+    assert repr(robust.library_job()) == repr(dlrsr.library_job())
+    assert robust.regress_job() != dlrsr.regress_job()
+
+
 def test_an_example_shares_the_papers_simulation_unless_it_has_runs(config_with):
     jobs = SupplementJobs(Experiment(config_with()))
     assert jobs.run_files("kdv") == ["data/simulated/kdv.nc"]

@@ -1,4 +1,4 @@
-"""A pipeline and its search, as three jobs that hand each other files."""
+"""A pipeline and its search, as three stages that hand each other files."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -47,10 +47,8 @@ class Analysis:
     def denoise_job(self) -> dict[str, Any]:
         return self._job("denoise", "denoise")
 
-    def library_job(self, corrupted_rates: bool = False) -> dict[str, Any]:
-        # The cleaner also gets to see a corrupted rate, if it has a way to clean one.
-        others = ["denoise"] if corrupted_rates else []
-        return self._job("build_library", "library", *others) | {"search": in_order(self.search)}
+    def library_job(self) -> dict[str, Any]:
+        return self._job("build_library", "library") | {"search": in_order(self.search)}
 
     def regress_job(self) -> dict[str, Any]:
         return self._job("regress", "regress", "library")

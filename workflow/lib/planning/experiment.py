@@ -1,11 +1,13 @@
 """The jobs from a model's simulation to its scores, over scenarios, seeds and methods."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from pdesift.methods import METHODS
 from pdesift.models.definition import load_model
 from workflow.lib.planning.analysis import Analysis, analysis_named
+from workflow.lib.planning.digest import script_digest
 from workflow.lib.planning.params import Section, in_order
 from workflow.lib.planning.settings import configured_pipeline, configured_search
 
@@ -37,6 +39,10 @@ def draw_name(scenario: str, seed: int) -> str:
     return "exact" if scenario == "clean" else f"seed{seed}"
 
 
+def draw_scenarios(draw: str) -> tuple[str, ...]:
+    return SCENARIOS[:1] if draw == "exact" else SCENARIOS[1:]
+
+
 def observed_file(model: str, draw: str) -> str:
     """The field that methods are given. The scenarios `u` and `u_ut` have the same one."""
     if draw == "exact":
@@ -50,8 +56,22 @@ def cleaned_file(model: str, draw: str, analysis: Analysis) -> str:
     return f"data/denoised/{model}/{draw}/{analysis.cleaning_name}.nc"
 
 
-def result_file(model: str, scenario: str, method: str, seed: int) -> str:
-    return f"data/results/{model}/{scenario}/{draw_name(scenario, seed)}/{method}.json"
+def library_file(model: str, scenario: str, method: str, draw: str) -> str:
+    return f"data/libraries/{model}/{scenario}/{draw}/{method}.nc"
+
+
+def result_file(model: str, scenario: str, method: str, draw: str) -> str:
+    return f"data/results/{model}/{scenario}/{draw}/{method}.json"
+
+
+def identify_outputs(scenarios: Iterable[str]) -> dict[str, list[str]]:
+    """By scenario, the patterns of its library and its result."""
+    return {
+        scenario: [
+            f("{model}", scenario, "{method}", "{draw}") for f in (library_file, result_file)
+        ]
+        for scenario in scenarios
+    }
 
 
 class Experiment:
@@ -61,6 +81,7 @@ class Experiment:
         self.question = cache(self._question)
         self.analysis = cache(self._analysis)
         self.analysis_named = cache(self._analysis_named)
+        self.identify_job = cache(self._identify_job)
 
     def simulation(self, model: str) -> dict[str, Any]:
         """The arguments of `simulate`."""
@@ -74,15 +95,16 @@ class Experiment:
     def methods(self, model: str) -> list[str]:
         return self.config["methods"]["varying" if self.question(model)["vary"] else "constant"]
 
-    def library_inputs(self, model: str, scenario: str, draw: str, name: str) -> dict[str, str]:
-        files = {"runs": cleaned_file(model, draw, self.analysis_named(model, name))}
-        if scenario == "u_ut":
+    def outlier_scenarios(self) -> list[str]:
+        return [scenario for scenario in SCENARIOS[1:] if scenario in self.config["scenarios"]]
+
+    def identify_inputs(self, model: str, draw: str, method: str) -> dict[str, str]:
+        """The cleaned field by scenario, and the `outliers` of the rate."""
+        analyses = self._analyses(model, draw, method)
+        files = {s: cleaned_file(model, draw, analysis) for s, analysis in analyses.items()}
+        if "u_ut" in analyses:
             files["outliers"] = f"data/corrupted/{model}/u_ut/{draw}.nc"
         return files
-
-    def library_file(self, model: str, scenario: str, draw: str, method: str) -> str:
-        name = self.analysis(model, scenario, method).library_name
-        return f"data/libraries/{model}/{scenario}/{draw}/{name}.nc"
 
     def trials(self) -> list[dict[str, Any]]:
         """The rows of data/scores.csv."""
@@ -92,7 +114,7 @@ class Experiment:
                 "scenario": scenario,
                 "method": method,
                 "seed": seed,
-                "result": result_file(model, scenario, method, seed),
+                "result": result_file(model, scenario, method, draw_name(scenario, seed)),
             }
             for model in self.config["models"]
             for scenario in self.config["scenarios"]
@@ -117,3 +139,21 @@ class Experiment:
     def _analysis_named(self, model: str, name: str) -> Analysis:
         analyses = (self.analysis(model, s, method) for s in SCENARIOS for method in METHODS)
         return analysis_named(name, analyses)
+
+    def _analyses(self, model: str, draw: str, method: str) -> dict[str, Analysis]:
+        """By scenario, wanted or not: a job's inputs and params must outlast a drop of one."""
+        return {s: self.analysis(model, s, method) for s in draw_scenarios(draw)}
+
+    def _identify_job(self, model: str, draw: str, method: str) -> dict[str, Any]:
+        analyses = self._analyses(model, draw, method)
+        plugins = {
+            p for analysis in analyses.values() for p in analysis.plugins("library", "regress")
+        }
+        if "u_ut" in analyses:
+            # The cleaner also gets to see a corrupted rate, if it has a way to clean one.
+            plugins.update(analyses["u_ut"].plugins("denoise"))
+        return {
+            "analyses": {scenario: analysis.arguments() for scenario, analysis in analyses.items()},
+            "plugins": sorted(plugins),
+            "code": script_digest("identify", *sorted(plugins)),
+        }

@@ -7,6 +7,7 @@ from workflow.lib.planning.experiment import (
     Experiment,
     cleaned_file,
     draw_name,
+    library_file,
     model_title,
     observed_file,
     result_file,
@@ -26,6 +27,7 @@ class PaperJobs:
         # Figures of a single run show the first seed, in the hardest scenario.
         self.seed = experiment.config["seeds"][0]
         self.scenario = max(self.scenarios, key=SCENARIOS.index)
+        self.draw = draw_name(self.scenario, self.seed)
 
     def outputs(self) -> list[str]:
         figures = [number for number, model in COEFFICIENT_MODELS.items() if model in self.models]
@@ -46,13 +48,12 @@ class PaperJobs:
         }
 
     def steps_inputs(self) -> dict[str, str]:
-        draw = draw_name(self.scenario, self.seed)
         analysis = self.experiment.analysis("burgers", self.scenario, "dlrsr")
         return {
-            "observed": observed_file("burgers", draw),
-            "cleaned": cleaned_file("burgers", draw, analysis),
-            "library": self.experiment.library_file("burgers", self.scenario, draw, "dlrsr"),
-            "result": result_file("burgers", self.scenario, "dlrsr", self.seed),
+            "observed": observed_file("burgers", self.draw),
+            "cleaned": cleaned_file("burgers", self.draw, analysis),
+            "library": library_file("burgers", self.scenario, "dlrsr", self.draw),
+            "result": result_file("burgers", self.scenario, "dlrsr", self.draw),
         }
 
     def steps_options(self) -> dict[str, Any]:
@@ -61,12 +62,14 @@ class PaperJobs:
         return in_order({k: value for k, value in options["regress"].items() if k != "solver"})
 
     def convergence_inputs(self) -> dict[str, str]:
-        return {s: result_file("burgers", s, "dlrsr", self.seed) for s in self.scenarios}
+        return {
+            s: result_file("burgers", s, "dlrsr", draw_name(s, self.seed)) for s in self.scenarios
+        }
 
     def coefficient_inputs(self, figure: str) -> list[str]:
         model = COEFFICIENT_MODELS[figure]
         methods = self.experiment.methods(model)
-        return [result_file(model, self.scenario, method, self.seed) for method in methods]
+        return [result_file(model, self.scenario, method, self.draw) for method in methods]
 
     def _runs_lrstr_on_burgers(self) -> bool:
         if "burgers" not in self.models or "dlrsr" not in self.experiment.methods("burgers"):
