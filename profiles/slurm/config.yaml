@@ -16,8 +16,8 @@ set-resources:
   simulate: {mem_mb: 1500, runtime: 6}
   corrupt: {mem_mb: 700, runtime: 1}
   denoise: {mem_mb: 900, runtime: 2}
-  identify_clean: {mem_mb: 1100, runtime: 2}
-  identify: {mem_mb: 1100, runtime: 3}
+  identify_clean: {mem_mb: 1300, runtime: 2}
+  identify: {mem_mb: 1300, runtime: 3}
   score: {mem_mb: 700, runtime: 1}
   tabulate_scores: {mem_mb: 700, runtime: 1}
   plot_low_rank: {mem_mb: 800, runtime: 1}
