@@ -13,17 +13,17 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from pdesift.core.chunks import hide_dask
+from pdesift.core.errors import InputError
+
 gc.disable()
-# No job needs dask, but xarray loads it wherever it is installed, which doubles a job's start-up.
-sys.modules["dask"] = None  # type: ignore[assignment]
+hide_dask()
 
 
 @contextmanager
 def job(snakemake: Any) -> Iterator[None]:
     """Send messages and errors to the log. Loads the stages' modules before they are timed."""
     sys.stderr = Path(snakemake.log[0]).open("w", buffering=1, encoding="utf-8")  # noqa: SIM115
-    from pdesift.core.errors import InputError
-
     for module in snakemake.params.get("stage", {}).get("plugins", ()):
         import_module(module)
     gc.freeze()

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import xarray as xr
 
-from pdesift.api.every_block import discovered_in_all
 from pdesift.api.inputs import Source, opened, origin_of
 from pdesift.core import storage
 from pdesift.core.errors import InputError
@@ -252,6 +251,8 @@ def discover(
     runs, large = tidy(opened(data, reading), reading)
     result, cleaned = pipeline.run(runs, search)
     if large:
+        from pdesift.api.every_block import discovered_in_all
+
         result, runs, cleaned = discovered_in_all((result, runs, cleaned), large, pipeline, search)
     arguments = {"method": method, **vars(search), "settings": settings, **reading}
     discovery = Discovery.of(result, runs, cleaned, origin_of("pdesift.discover", data, arguments))

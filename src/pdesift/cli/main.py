@@ -16,6 +16,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from pdesift.cli.spelling import as_flags
+from pdesift.core.chunks import hide_dask
 from pdesift.core.errors import InputError
 from pdesift.core.interrupts import stop
 from pdesift.report.printable import printable
@@ -73,6 +74,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments.command = ["pdesift", *(sys.argv[1:] if argv is None else argv)]
         if argv is None:
             _stop_on_signals()
+            if not ("needs_dask" in arguments and arguments.needs_dask(arguments)):
+                hide_dask()
             _spare_the_collector()
         arguments.run(arguments)
         sys.stdout.flush()

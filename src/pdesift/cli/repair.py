@@ -11,6 +11,9 @@ from pdesift.cli.outputs import check_outputs
 from pdesift.cli.spelling import as_flags
 from pdesift.report.printable import printable
 
+# Even compressed, so small a file can be repaired at once.
+SMALL_BYTES = 10_000_000
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -28,6 +31,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=".nc, .csv or .tsv (default: the input's name with _repaired.nc, in this folder)",
     )
     options.add_reading(parser)
+    parser.set_defaults(needs_dask=_may_be_large)
+
+
+def _may_be_large(arguments: argparse.Namespace) -> bool:
+    return any(not path.is_file() or path.stat().st_size > SMALL_BYTES for path in arguments.files)
 
 
 def run(arguments: argparse.Namespace) -> None:

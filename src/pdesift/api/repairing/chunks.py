@@ -7,6 +7,7 @@ import numpy as np
 import xarray as xr
 
 from pdesift.api.repairing.stored import Repairs, at_once
+from pdesift.core.chunks import is_dask_hidden
 from pdesift.core.errors import InputError
 from pdesift.core.runs import SAMPLE
 from pdesift.numerics.tiles import widened
@@ -23,7 +24,7 @@ from pdesift.sift.repair import OVERLAP
 def needs_chunks(dataset: xr.Dataset) -> bool:
     variables = [dataset.variables[name] for name in dataset.data_vars]
     large = any(v.chunks for v in variables) or sum(v.size for v in variables) > limits.MAX_VALUES
-    return large and SAMPLE not in dataset.dims
+    return large and SAMPLE not in dataset.dims and not is_dask_hidden()
 
 
 def in_chunks(dataset: xr.Dataset, reading: ReadOptions) -> Repairs:

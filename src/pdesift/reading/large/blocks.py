@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import xarray as xr
 
-from pdesift.core.chunks import chunk_by_chunk
+from pdesift.core.chunks import chunk_by_chunk, load_dask
 from pdesift.numerics.tiles import Box
 from pdesift.reading.fields.loaded_run import LoadedRun
 from pdesift.reading.fields.run_plan import RunPlan
@@ -35,9 +35,7 @@ class Blocks:
 
     def map(self, work: Callable[[LoadedRun], Value], description: str) -> list[Value]:
         """The outcome for each of `all`. It should be small, and `work` fit to be pickled."""
-        import dask
-
-        tasks = []
+        dask, tasks = load_dask(), []
         for plan, lattice in zip(self.plans, self.lattices, strict=True):
             for slab in lattice.slabs():
                 boxes = list(map(lattice.cells, slab))

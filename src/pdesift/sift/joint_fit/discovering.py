@@ -18,8 +18,9 @@ from pdesift.sift.selection.prices import MAX_RIVALS
 from pdesift.sift.thresholds import ELBOW, LONG, MINOR_IN_JOINT_FIT, PLAIN, TERM_PRICE
 from pdesift.sift.verdict.status import Findings
 
-# A search that is not thorough gives up after this work. Twice this rules out a second search.
-BRIEF_WORK = 3e10
+# A search that is not thorough gives up after the first amount of work. The second rules out a
+# second search.
+BRIEF_WORK, LONG_WORK = 2e10, 6e10
 
 
 def discover_jointly(library: JointLibrary) -> Result:
@@ -33,7 +34,7 @@ def discover_jointly(library: JointLibrary) -> Result:
     search.run(problems, vectors)
     short = shortfall(search.leader.solution)
     # The plain terms may have led the search astray.
-    worth_it = library.thorough and effort.spent < 2 * BRIEF_WORK
+    worth_it = library.thorough and effort.spent < LONG_WORK
     if worth_it and not short.within_noise.all() and search.prices.max() > PLAIN:
         second = TermSearch(plans, plain_first=False)
         second.run(problems, vectors)
