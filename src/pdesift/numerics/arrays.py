@@ -36,19 +36,23 @@ def apply(matrix: np.ndarray, values: np.ndarray, axis: int) -> np.ndarray:
 
 def window_sum(values: np.ndarray, reach: int, axes: Sequence[int] | None = None) -> np.ndarray:
     """The sum over `reach` cells to each side. An edge cell stands in for those past it."""
-    for axis in (range(values.ndim) if axes is None else axes) if reach else ():
-        length, stride = values.shape[axis], prod(values.shape[axis + 1 :])
-        ends = [part(values, axis, 0, 1)] * reach, [part(values, axis, -1)] * reach
-        padded = np.concatenate([*ends[0], values, *ends[1]], axis)
-        # Shifting the flattened array is faster. Where it wraps around, the sums are not used.
-        flat, pairs = padded.reshape(-1), np.empty(padded.size, values.dtype)
-        np.add(flat[:-stride], flat[stride:], out=pairs[:-stride])
-        for shift in range(0, 2 * reach - 2, 2):
-            start = (2 * reach) * stride
-            flat[start:] += pairs[shift * stride :][: len(flat) - start]
-        last = part(pairs.reshape(padded.shape), axis, 2 * reach - 2, 2 * reach - 2 + length)
-        values = part(padded, axis, 2 * reach) + last
-    return values
+    axes = range(values.ndim) if axes is None else axes
+    if not reach:
+        return values
+    margins = [reach * (axis in axes) for axis in range(values.ndim)]
+    padded = np.empty([n + 2 * m for n, m in zip(values.shape, margins, strict=True)], values.dtype)
+    padded[tuple(slice(m, m + n) for n, m in zip(values.shape, margins, strict=True))] = values
+    for axis in axes:
+        layers = padded.swapaxes(0, axis)
+        layers[:reach], layers[-reach:] = layers[reach], layers[-reach - 1]
+    # Shifting the flattened array is faster. Where it wraps around, the sums are not used.
+    flat = padded.reshape(-1)
+    for axis in axes:
+        stride = prod(padded.shape[axis + 1 :])
+        pairs, flat = flat[:-stride] + flat[stride:], flat[2 * reach * stride :]
+        for shift in range(0, 2 * reach, 2):
+            flat += pairs[shift * stride :][: len(flat)]
+    return padded[tuple(slice(2 * m, None) for m in margins)].copy()
 
 
 def sample(values: np.ndarray, count: int = 4000) -> np.ndarray:

@@ -77,8 +77,9 @@ def _constant(library: WeakLibrary, plan: Plan, result: Result) -> Answer:
 def _of_plain_terms(found: Fit) -> Fit | None:
     """Complicated terms bring much noise, in which the search can lose sight of the plain ones."""
     library, plan = found.estimate.design.library, found.estimate.design.plan
-    plain = [index for index, flux in enumerate(plan.fluxes) if price(flux) <= PLAIN]
-    if not plain or set(found.estimate.terms) <= {*plain, *plan.forced}:
+    if all(price(plan.fluxes[t]) <= PLAIN or t in plan.forced for t in found.estimate.terms):
+        return None
+    if not (plain := [index for index, flux in enumerate(plan.fluxes) if price(flux) <= PLAIN]):
         return None
     again = prune(fit(Design(library, plan.only(plain))))
     plainer = again.estimate

@@ -81,7 +81,9 @@ def repair_block(
     # No refill follows, so a cell inside a patch can now be cleared too.
     cells = np.flatnonzero(flagged)
     change = np.abs(values.take(cells) - measured.take(cells))
-    cells = cells[~(change * model.inverse_std(cells) < RELEASE_BELOW)]
+    small = change * model.least_inverse_std.take(cells) < RELEASE_BELOW
+    small[small] = change[small] * model.inverse_std(cells[small]) < RELEASE_BELOW
+    cells = cells[~small]
     known = cells[~missing.take(cells)]
     if len(known):
         signal = is_signal(measured.take(known) - values.take(known), known, data.shape)

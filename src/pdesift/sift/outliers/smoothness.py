@@ -19,6 +19,8 @@ from pdesift.sift.outliers.stencil import Stencil
 # The rounding of single precision, as a share of the field's spread.
 PRECISION = 1e-7
 LEAST_WEIGHT = 1e-6
+# Three quarters of the bits of 1.0, less what centres the error of `_fourth_root`.
+ROOT_BITS = round(0.75 * (127 - 0.057) * 2**23)
 ROOT_MEAN = 0.883  # the mean of the fourth root of |N(0, 1)|
 
 
@@ -59,7 +61,8 @@ class Smoothness:
         diagonal = np.full(self.gradient.shape, LEAST_WEIGHT, np.float32)
         for stencil, weight in zip(self.stencils, self.weights, strict=True):
             stencil.add_largest(weight, diagonal)
-        return np.divide(np.abs(self.gradient), np.sqrt(diagonal, out=diagonal), out=diagonal)
+        self.least_inverse_std = np.sqrt(diagonal, out=diagonal)
+        return np.abs(self.gradient) / self.least_inverse_std
 
     def inverse_std(self, cells: np.ndarray) -> np.ndarray:
         """One over the standard deviation of these cells' leave-one-out residuals."""
@@ -98,7 +101,7 @@ def _inverse_variance(
     holes: np.ndarray | None,
 ) -> np.ndarray:
     """A local mean of fourth roots is a scale that one outlier hardly moves, but a front does."""
-    root = np.sqrt(np.sqrt(size, out=size), out=size)
+    root = _fourth_root(size)
     stencil.overhanging(root)[...] = part(root, stencil.axis, stencil.count - 1, stencil.count)
     cells: float | np.ndarray = 5.0**size.ndim
     if holes is not None:
@@ -114,3 +117,11 @@ def _inverse_variance(
     if holes is not None:
         weight[blocked] = 0
     return weight
+
+
+def _fourth_root(sizes: np.ndarray) -> np.ndarray:
+    """In place, to 4%, and four times as fast: a float's bits are nearly its logarithm."""
+    bits = sizes.view(np.int32)
+    bits >>= 2
+    bits += ROOT_BITS
+    return sizes

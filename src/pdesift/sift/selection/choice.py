@@ -100,13 +100,14 @@ class Choice:
         def misfit(subset: Subset) -> float:
             return scores[subset] - sum(self.search.costs[term] for term in subset)
 
+        tie = misfit(self.best) + NEAR_TIE
         listed = [{t for term in self.best for t in fluxes[term].expansion}]
         for subset in self.search.by_score():
             if len(listed) > MAX_RIVALS:
                 return
-            tied = misfit(subset) <= misfit(self.best) + NEAR_TIE
-            close = self.search.found[subset] < CLOSE**2 * self.total
-            if len(subset) > len(self.best) + 1 or not (tied or close):
+            if len(subset) > len(self.best) + 1:
+                continue
+            if misfit(subset) > tie and self.search.found[subset] >= CLOSE**2 * self.total:
                 continue
             expanded = {t for term in subset for t in fluxes[term].expansion}
             level = scores[subset] < scores[self.best] + 0.25

@@ -16,7 +16,7 @@ from pdesift.sift.weak_fit.noise_propagation import PatchNoise
 from pdesift.sift.weak_form.variation import Variation
 from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
 
-MANY_CELLS = 30_000
+MANY_CELLS = 10_000
 
 
 @dataclass

@@ -78,7 +78,7 @@ class Patch:
         return np.linspace(self.spans[axis][0], self.spans[axis][1], self.shape[axis])
 
     def orders(self, derivative: tuple[str, ...]) -> tuple[int, ...]:
-        return tuple(derivative.count(dim) for dim in self.dims)
+        return tuple(map(derivative.count, self.dims))
 
     @cached_property
     def transform(self) -> Transform:
@@ -161,8 +161,10 @@ class Patch:
 
     def _unbiased(self, term: Term) -> np.ndarray:
         """The term less the bias of its noise: the mean of (u + e)**3 is u**3 + 3*u*var(e)."""
+        if not (hessian := _hessian(term, self._biasing_directions)):
+            return self.evaluate({term: 1})
         parts: dict[str, list[tuple[Term, complex]]] = {"": [(term, 1)]}
-        for first, second, curvature in _hessian(term, self._biasing_directions):
+        for first, second, curvature in hessian:
             covariance = self.variance[first.name]
             pairs = zip(self.orders(first.derivative), self.orders(second.derivative), strict=True)
             for length, step, (a, b) in zip(self.shape, self.steps, pairs, strict=True):
