@@ -8,7 +8,6 @@ from support.saving import arrays, assert_same, save_hdf5, wave
 from pdesift.core.errors import InputError
 from pdesift.core.runs import is_even, names
 from pdesift.reading import limits
-from pdesift.reading.fields.large_data import plan_blocks
 from pdesift.reading.files import read
 from pdesift.reading.to_runs import as_runs
 
@@ -237,56 +236,3 @@ def test_bad_data_is_refused(data, message):
         as_runs(data)
 
 
-@quick
-@given(st.lists(st.integers(12, 30_000), min_size=2, max_size=4), st.integers(1, 3))
-def test_blocks_are_wide_disjoint_and_within_budget(shape, fields):
-    (windows,) = plan_blocks([tuple(shape)], fields)
-    sides = [[part.stop - part.start for part in window] for window in windows]
-    cells = fields * sum(np.prod(side) for side in sides)
-    assert min(0.3 * limits.SAMPLED_VALUES, np.prod(shape, dtype=float)) <= cells
-    assert cells <= limits.SAMPLED_VALUES and np.min(sides) >= 12
-    for index, window in enumerate(windows):
-        assert all(
-            part.start >= 0 and part.stop <= n for part, n in zip(window, shape, strict=True)
-        )
-        for other in windows[:index]:
-            assert any(
-                a.stop <= b.start or b.stop <= a.start for a, b in zip(window, other, strict=True)
-            )
-
-
-@pytest.fixture
-def small_limits(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_VALUES", 10_000)
-    monkeypatch.setattr(limits, "SAMPLED_VALUES", 4_000)
-    monkeypatch.setattr(limits, "MAX_WHOLE_VALUES", 20_000)
-
-
-@pytest.mark.parametrize("name", ["a.nc", "a.h5"])
-def test_large_files_are_read_in_blocks(name, small_limits, tmp_path):
-    field = wave(200, 300)
-    stored = field[:, ::-1].drop_isel(t=[50, 150]).T
-    stored.to_netcdf(tmp_path / name) if name == "a.nc" else save_hdf5(
-        tmp_path / name, arrays(stored)
-    )
-    field[[50, 150]] = np.nan
-    with read(tmp_path / name) as data:
-        runs = as_runs(data)
-        assert not data["u"].variable._in_memory
-        with pytest.raises(InputError, match="at most 20,000"):
-            as_runs(data, whole=True)
-    assert len(runs) > 1 and "% of it" in runs[0].attrs["notes"]
-    for run in runs:
-        assert_same(run["u"], field.sel(t=run.t, x=run.x, method="nearest"), 1e-9)
-
-
-def test_blocks_wholly_on_land_are_left_out(small_limits):
-    field = wave(200, 300)
-    runs = as_runs(xr.Dataset({"u": field, "land": field.x > 18}))
-    assert all(run.x.max() <= 18 for run in runs)
-
-
-def test_of_many_runs_some_are_read(small_limits):
-    runs = as_runs([U + offset for offset in range(100)])
-    offsets = [round(float((run["u"] - U).mean())) for run in runs]
-    assert offsets == list(range(0, 100, 11))

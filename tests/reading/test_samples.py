@@ -229,7 +229,7 @@ def marking_cleaner(monkeypatch):
         high = (run.u > 0.5).assign_attrs(role="diagnostic")
         return run.assign(u=run.u.where(~high, -run.u), u_repaired=high)
 
-    monkeypatch.setattr("pdesift.api.repairing.denoise", denoise)
+    monkeypatch.setattr("pdesift.api.repairing.stored.denoise", denoise)
 
 
 @pytest.mark.parametrize(

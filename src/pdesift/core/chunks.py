@@ -17,7 +17,8 @@ def hide_dask() -> None:
 
     xarray then never takes Dask's arrays, but `load_dask` still gives its tasks.
     """
-    sys.modules.setdefault("dask", None)  # type: ignore[arg-type]
+    if "xarray" not in sys.modules:  # Otherwise it may have seen Dask already.
+        sys.modules.setdefault("dask", None)  # type: ignore[arg-type]
 
 
 def is_dask_hidden() -> bool:

@@ -63,7 +63,9 @@ def _patch(block: Block, axes: list[Taper], plans: Sequence[Plan], vary: Sequenc
     sought = [spectra[plan.lhs.name] for plan in plans]
     real = not any(np.iscomplexobj(values) for values in block.fields.values())
     fewest = max(MIN_ROWS, *(3 * len(plan.fluxes) // 4 for plan in plans))
-    chosen = choose_modes(sought, real, fewest, MAX_ROWS[len(axes)])
+    # A jump's spectrum hardly falls, so its signal fills many more modes.
+    most = MAX_ROWS[len(axes)] * (2 if block.has_jumps and len(axes) == 2 else 1)
+    chosen = choose_modes(sought, real, fewest, most)
     if vary:
         centred = window_sum(np.fft.fftshift(chosen), VARYING_REACH // len(vary), vary)
         chosen = np.fft.ifftshift(centred) & usable(chosen.shape, real)
