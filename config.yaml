@@ -157,9 +157,14 @@ benchmarks:
       swift_hohenberg: [1000, 3000, 10000]
       drifting_reaction: [20000]
   large:
-    in_memory: {field: kdv_burgers, points: {t: 1000, x: 2000}}
-    # 4.2 GB, written under data/benchmarks/large/ and removed afterwards.
+    in_memory: {field: kdv_burgers, sizes: [{t: 1000, x: 2000}, {t: 4000, x: 5000}]}
+    porous_medium: {points: {t: 128, x: 200, y: 200}}
+    # Files of 4.2 GB, written under data/benchmarks/large/ and removed afterwards.
     beyond_memory: {points: {t: 500, x: 1024, y: 1024}, cap_gb: 2}
+    hidden_feature:
+      points: {t: 500, x: 1024, y: 1024}
+      cap_gb: 2
+      places: [[0.03, 0.97], [0.5, 0.5], [0.83, 0.29]]   # in shares of x and y
 
 # Your own files, for `snakemake datasets`. Results land in data/datasets/<name>/. For example:
 #   wave_tank:

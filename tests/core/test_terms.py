@@ -1,4 +1,8 @@
 import json
+import os
+import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -57,3 +61,14 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
         draft.write_text("half")
         raise RuntimeError
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_term_finds_its_entry_after_a_trip_to_another_process():
+    """Hashes of text differ between processes, so a term must not carry its own along."""
+    table = pickle.dumps({parse_term("u*u_x"): 1})
+    program = (
+        "import pickle, sys; from pdesift.core.parsing import parse_term; "
+        "assert parse_term('u*u_x') in pickle.load(sys.stdin.buffer)"
+    )
+    environment = os.environ | {"PYTHONHASHSEED": "7"}
+    subprocess.run([sys.executable, "-c", program], input=table, env=environment, check=True)

@@ -3,12 +3,10 @@ import pytest
 import xarray as xr
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from support.saving import arrays, assert_same, save_hdf5, wave
+from support.saving import assert_same, wave
 
 from pdesift.core.errors import InputError
 from pdesift.core.runs import is_even, names
-from pdesift.reading import limits
-from pdesift.reading.files import read
 from pdesift.reading.to_runs import as_runs
 
 U = wave()
@@ -234,5 +232,3 @@ def ones(**sizes):
 def test_bad_data_is_refused(data, message):
     with pytest.raises(InputError, match=message):
         as_runs(data)
-
-

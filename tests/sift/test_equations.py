@@ -189,3 +189,14 @@ def test_terms_can_be_forced_in_and_left_out():
     assert forced == pytest.approx(BURGERS | {"u_xxx": 0}, abs=0.005)
     without = pdesift.discover(data, exclude=["u_xx"])
     assert "u_xx" not in coefficients(without.equations[0])
+
+
+def test_the_full_covariance_lowers_the_error(monkeypatch):
+    def errors():
+        results = (pdesift.discover(with_noise(field(burgers), 0.1, seed=s)) for s in range(12))
+        found = [coefficients(result.equations[0]) for result in results]
+        return np.std([[own[t] / value for t, value in BURGERS.items()] for own in found], 0)
+
+    with_it = errors()
+    monkeypatch.setattr("pdesift.sift.weak_fit.full_covariance.MAX_ROWS", 0)
+    assert (with_it < errors()).all()

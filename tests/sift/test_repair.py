@@ -108,3 +108,12 @@ def test_units_and_offsets_do_not_matter(power, offset, seed):
     clean, coordinates = CLEAN[::2, ::2], [T[::2], X[::2]]
     data = (with_outliers(clean, seed=seed) + offset) * 10.0**power
     assert error(repair_field(data, coordinates)[0] / 10.0**power - offset, clean) < 2e-3
+
+
+def test_an_outlier_on_a_steep_edge_is_no_front():
+    clean = np.sin(0.4 * np.arange(80) - 0.05 * np.arange(60)[:, None])
+    data = clean.copy()
+    # Between its own value and its neighbour's, as a cell on a step would be.
+    data[10:50:7, 0] = (clean[10:50:7, 0] + clean[10:50:7, 1]) / 2
+    repaired, _ = repair_field(data, [np.arange(60.0), np.arange(80.0)])
+    assert np.abs(repaired - clean).max() < 0.02

@@ -148,6 +148,11 @@ properties:
             additionalProperties: false
             properties:
               field: {type: string}
+              sizes: {type: array, items: {$ref: "#/$defs/simulation/properties/points"}}
+          porous_medium:
+            type: object
+            additionalProperties: false
+            properties:
               points: {$ref: "#/$defs/simulation/properties/points"}
           beyond_memory:
             type: object
@@ -155,6 +160,13 @@ properties:
             properties:
               points: {$ref: "#/$defs/simulation/properties/points"}
               cap_gb: {type: number}
+          hidden_feature:
+            type: object
+            additionalProperties: false
+            properties:
+              points: {$ref: "#/$defs/simulation/properties/points"}
+              cap_gb: {type: number}
+              places: {type: array, items: {type: array, items: {type: number}}}
   # supplement.schema.yaml has its keys.
   supplement: {type: object}
   datasets:

@@ -1,6 +1,7 @@
 """The benchmark's machinery, at tiny sizes. Nothing here asserts a time."""
 
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from pdesift.core.search import Search
 from pdesift.pipeline import Pipeline
 from pdesift.reading.files import read
 from pdesift.reading.to_runs import as_runs
-from workflow.lib.benchmarks import large, meters, peers, samples, scaling
+from workflow.lib.benchmarks import large_fields, meters, peers, samples, scaling
 from workflow.lib.benchmarks.fields import WRITERS
 from workflow.lib.scoring import score
 from workflow.lib.tables.benchmark_page import page
@@ -44,13 +45,22 @@ def test_every_format_holds_the_same_field(name, tmp_path):
     np.testing.assert_allclose(as_runs(read(tmp_path / name))[0].u, run.u, atol=1e-12)
 
 
-def test_the_large_file_solves_its_equation(tmp_path):
-    large.write_drift(tmp_path / "drift.nc", {"t": 30, "x": 48, "y": 48})
-    result = Pipeline("sift").run([storage.read(tmp_path / "drift.nc")], Search(degree=1, order=2))[
-        0
-    ]
-    found = score(result, {"u_t": large.DRIFT})
-    assert found.right_terms and found.error_percent < 0.1
+@pytest.mark.parametrize(
+    "frames", [large_fields.waves, partial(large_fields.spots, place=(0.5, 0.5))]
+)
+def test_the_large_files_solve_their_equation(frames, tmp_path):
+    axes = large_fields.axes_of({"t": 60, "x": 48, "y": 48})
+    large_fields.write_frames(tmp_path / "u.nc", axes, frames(axes))
+    result, _ = Pipeline("sift").run([storage.read(tmp_path / "u.nc")], Search(degree=1, order=2))
+    found = score(result, {"u_t": large_fields.DRIFT})
+    assert found.right_terms and found.error_percent < 2
+
+
+def test_the_drop_solves_the_porous_medium_equation():
+    u = large_fields.barenblatt({"t": 200, "x": 80, "y": 80}).u
+    spreading = sum((u**2).differentiate(dim).differentiate(dim) for dim in "xy")
+    inside = (u.differentiate("t") - spreading)[1:-1, 30:50, 30:50]
+    assert abs(inside).max() < 0.005
 
 
 def test_all_routes_give_one_result(tmp_path, monkeypatch):

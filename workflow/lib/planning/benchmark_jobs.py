@@ -4,7 +4,7 @@ from workflow.lib.planning.digest import package_modules, script_digest
 from workflow.lib.planning.params import Section
 
 ROUTES = ("api", "command_line", "workflow")
-LARGE_CASES = ("in_memory", "two_fields", "beyond_memory")
+LARGE_CASES = ("in_memory", "porous_medium", "two_fields", "beyond_memory", "hidden_feature")
 
 
 def benchmark_tables(section: Section, *parts: str) -> dict[str, list[str]]:

@@ -96,17 +96,31 @@ def start_up_table(rows: pd.DataFrame) -> str:
 
 def large_table(rows: pd.DataFrame) -> str:
     costs = ["data_mb", "cpu_seconds", "wall_seconds", "peak_mb"]
-    rows = rows.reindex(columns=["case", *costs, "right_terms", "error_percent", "failure"])
+    rows = rows.reindex(
+        columns=["case", "route", *costs, "right_terms", "error_percent", "failure"]
+    )
     lines = [
-        [r.case, *_numbers([*r[costs], r.peak_mb / r.data_mb]), _outcome(r), _error(r)]
+        [r.case, r.route, *_numbers([*r[costs], r.peak_mb / r.data_mb]), _outcome(r), _error(r)]
         for _, r in rows.iterrows()
     ]
-    header = ["Case", "Data MB", "CPU s", "Wall s", "Peak MB", "Peak / data", "Right", "Error %"]
+    header = [
+        "Case",
+        "Route",
+        "Data MB",
+        "CPU s",
+        "Wall s",
+        "Peak MB",
+        "Peak / data",
+        "Right",
+        "Error %",
+    ]
     return markdown_table(header, lines)
 
 
 def _outcome(row: pd.Series) -> str:
-    return row.failure if pd.notna(row.get("failure")) else "yes" if row.right_terms else "no"
+    if pd.notna(row.get("failure")):
+        return row.failure
+    return "" if pd.isna(row.right_terms) else "yes" if row.right_terms else "no"
 
 
 def _error(row: pd.Series) -> str:

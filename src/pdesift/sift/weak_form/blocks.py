@@ -11,7 +11,7 @@ from pdesift.core.progress import track
 from pdesift.core.runs import dims, is_even
 from pdesift.numerics.arrays import sample
 from pdesift.numerics.tiles import Box, split, tile_counts, whole
-from pdesift.sift.weak_form.boxes import valid_boxes, without_rough_edges
+from pdesift.sift.weak_form.boxes import around_activity, valid_boxes, without_rough_edges
 from pdesift.sift.weak_form.resampling import (
     Resolution,
     coarsen,
@@ -51,9 +51,9 @@ def make_blocks(
     coordinates = [run.variables[dim].values for dim in dims(run)]
     missing = np.logical_or.reduce([np.isnan(values) for values in fields.values()])
     for valid in valid_boxes(missing):
-        for box in _split_long_uneven_axes(
-            without_rough_edges(valid, fields.values()), coordinates
-        ):
+        active = around_activity(valid, fields.values(), set(range(1, len(valid))) - set(vary))
+        trimmed = without_rough_edges(active, fields.values())
+        for box in _split_long_uneven_axes(trimmed, coordinates):
             inside = [c[side] for c, side in zip(coordinates, box, strict=True)]
             even, hidden = {}, {}
             for name, values in fields.items():

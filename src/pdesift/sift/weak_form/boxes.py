@@ -1,6 +1,6 @@
-"""Cover the measured part of a grid with boxes that avoid its holes."""
+"""Cover a grid with boxes that avoid its holes, its rough edges and its quiet surroundings."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import product
 
 import numpy as np
@@ -12,6 +12,9 @@ MAX_BOXES = 12
 MAX_TRIM = 5
 # Large masks are searched in blocks of cells, about this many along an axis.
 RESOLUTION = 96
+# An end of an axis is quiet if it has less than this share of a field's variance in time.
+QUIET = 0.01
+FRAMES = 24
 
 
 def valid_boxes(missing: np.ndarray) -> list[Box]:
@@ -76,3 +79,34 @@ def _rough_layers(layers: np.ndarray) -> int:
     roughness = np.abs(np.diff(layers, 4, axis=-1)).reshape(len(layers), -1).max(axis=1)
     rough = np.flatnonzero(roughness[:MAX_TRIM] > 3 * roughness[MAX_TRIM:].max())
     return int(rough[-1]) + 1 if len(rough) else 0
+
+
+def around_activity(box: Box, fields: Collection[np.ndarray], axes: Iterable[int]) -> Box:
+    """Narrow the box along those axes where all change is confined to a small part of it.
+
+    The tapers' ramps are a share of the box, and would hide a small feature that lies in one.
+    """
+    changes = []
+    for values in fields:
+        frames = values[box][:: -(-len(values[box]) // FRAMES)].real
+        changes.append(frames - frames.mean(axis=0))
+    sides = list(box)
+    for axis in axes:
+        ranges = np.array([_active_range(each, axis) for each in changes]) + box[axis].start
+        start, stop = ranges.min(), ranges.max()
+        margin = max((stop - start) // 2, 2 * MIN_SIDE)
+        side = slice(max(start - margin, box[axis].start), min(stop + margin, box[axis].stop))
+        if 2 * (side.stop - side.start) < box[axis].stop - box[axis].start:
+            sides[axis] = slice(int(side.start), int(side.stop))
+    return tuple(sides)
+
+
+def _active_range(changes: np.ndarray, axis: int) -> tuple[int, int]:
+    """Noise does not go on into the next layer, as signal does. Too much of it widens the range."""
+    layers = np.moveaxis(changes, axis, 0)
+    products = (layers[1:] * layers[:-1]).reshape(len(layers) - 1, -1).sum(axis=1)
+    before, after = (
+        int(np.argmax(np.abs(np.cumsum(each)) >= QUIET * products.sum()))
+        for each in (products, products[::-1])
+    )
+    return before, len(layers) - after
