@@ -31,6 +31,10 @@ class Plan:
             Flux(Term.of(Variable(str(self.lhs)))) if self.measured else as_flux(Term.of(self.lhs))
         )
 
+    def products(self, terms: Iterable[int]) -> set[Term]:
+        """What these terms multiply out into."""
+        return {product for term in terms for product in self.fluxes[term].expansion}
+
     def only(self, terms: Iterable[int]) -> "Plan":
         """The plan with these terms and the forced ones, in their old order."""
         kept = sorted({*terms, *self.forced})

@@ -9,8 +9,7 @@ from pdesift.core.errors import InputError
 from pdesift.core.result import Equation, Result
 from pdesift.sift.candidates import Plan
 from pdesift.sift.joint import JointLibrary
-from pdesift.sift.selection.prices import price
-from pdesift.sift.thresholds import PLAIN
+from pdesift.sift.selection.prices import is_plain, price
 from pdesift.sift.varying.fitting import fit_varying
 from pdesift.sift.varying.reporting import cut_vague_edges
 from pdesift.sift.verdict.remarks import remarks
@@ -77,9 +76,9 @@ def _constant(library: WeakLibrary, plan: Plan, result: Result) -> Answer:
 def _of_plain_terms(found: Fit) -> Fit | None:
     """Complicated terms bring much noise, in which the search can lose sight of the plain ones."""
     library, plan = found.estimate.design.library, found.estimate.design.plan
-    if all(price(plan.fluxes[t]) <= PLAIN or t in plan.forced for t in found.estimate.terms):
+    if all(is_plain(plan.fluxes[t]) or t in plan.forced for t in found.estimate.terms):
         return None
-    if not (plain := [index for index, flux in enumerate(plan.fluxes) if price(flux) <= PLAIN]):
+    if not (plain := [index for index, flux in enumerate(plan.fluxes) if is_plain(flux)]):
         return None
     again = prune(fit(Design(library, plan.only(plain))))
     plainer = again.estimate
@@ -95,9 +94,9 @@ def _of_plain_terms(found: Fit) -> Fit | None:
 
 
 def _judged(answer: Answer) -> tuple[Equation, Findings]:
-    estimate, fluxes = answer.estimate, answer.estimate.design.plan.fluxes
+    estimate = answer.estimate
     equation = estimate.equation(errors=True)
-    major = {t for term in set(estimate.terms) - answer.minor for t in fluxes[term].expansion}
+    major = estimate.design.plan.products(set(estimate.terms) - answer.minor)
     equation.minor = frozenset(equation.coefficients.keys() - major)
     equation.residual_by_size = answer.residual_by_size
     verdict = findings(answer, equation)

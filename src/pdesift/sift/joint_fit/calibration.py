@@ -61,14 +61,13 @@ def _reweighted(fit: RunFit) -> Problem:
     roughness = float(
         (spline.weights * problem.is_sought).ravel() @ spline.interior.energies(offset)
     )
-    least = max(sum(smoothing.freedom for smoothing in spline.smoothings), 10)
     # What the samples tell of each penalty's part, beyond what the equation does.
     told = np.subtract(*map(spline.faces.sampled_traces, (fit.prior_factor, fit.factor)))
     return replace(
         problem,
         inliers=inliers,
         variances=spline.observations.variances(fit.misfits, inliers, fit.freedom),
-        interior_weight=INTERIOR_COST / max(roughness, least),
+        interior_weight=INTERIOR_COST / max(roughness, spline.freedom),
         face_weights=weights
         * weight_steps(weights * told, weights * spline.faces.energies(offset)),
     )

@@ -16,7 +16,6 @@ from pdesift.core.progress import track
 from pdesift.sift.joint_fit.calibration import calibrate, refine
 from pdesift.sift.joint_fit.gauss_newton import Solution, minimise
 from pdesift.sift.joint_fit.lack_of_fit import dispersion, excess_misfit, noise_share
-from pdesift.sift.joint_fit.problem import Problem
 
 Key = TypeVar("Key", bound=Hashable)
 # The last ones repeat until the leader and the noise stand.
@@ -29,6 +28,11 @@ OUT_OF_REACH, NEAR = 300.0, 7.0
 MISFIT_WEIGHT = 13.0
 # The price of an equation that cannot be integrated forward.
 ILL_POSED = 20.0
+
+
+def damped(excess: float) -> float:
+    """What a chi-square beyond the noise adds to a score."""
+    return MISFIT_WEIGHT * float(np.log1p(excess / MISFIT_WEIGHT))
 
 
 @dataclass(eq=False)
@@ -55,7 +59,7 @@ class Contest(Generic[Key]):
         if self.floor == np.inf:
             return deviance
         excess = (deviance - self.floor) / self.unit
-        return min(excess, 0) + MISFIT_WEIGHT * float(np.log1p(max(excess, 0) / MISFIT_WEIGHT))
+        return min(excess, 0) + damped(max(excess, 0))
 
     def room(self, score: float) -> float:
         """By how much a deviance may exceed the leader's, if its evidence may by `score`."""
@@ -127,7 +131,7 @@ class Contest(Generic[Key]):
 
     def _restart(self, leader: Contender[Key], others: Sequence[Contender[Key]]) -> None:
         """Fit them all under the leader's new weights."""
-        problems: Sequence[Problem] = leader.solution.problems
+        problems = leader.solution.problems
         self.contenders, self.floor, self.unit = {}, np.inf, 1.0
         self.enter(leader.key, leader.solution, leader.price)
         if self.contenders and (excess := excess_misfit(best := self.leader.solution)):

@@ -7,7 +7,7 @@ import numpy as np
 from pdesift.core.result import ByTerm, Equation, Grouped, Result
 from pdesift.core.terms import Term, variables_of
 from pdesift.sift.joint import JointLibrary
-from pdesift.sift.joint_fit.contest import MISFIT_WEIGHT, Contender
+from pdesift.sift.joint_fit.contest import Contender, damped
 from pdesift.sift.joint_fit.description import describe
 from pdesift.sift.joint_fit.effort import Effort
 from pdesift.sift.joint_fit.lack_of_fit import Shortfall, excess_misfit, noise_share, shortfall
@@ -82,7 +82,7 @@ def _misfit_score(search: TermSearch) -> float:
     """The leader's score against the smoother's noise, which all searches have in common."""
     solution = search.leader.solution
     excess = excess_misfit(solution) / noise_share(solution)
-    return MISFIT_WEIGHT * float(np.log1p(excess / MISFIT_WEIGHT)) + search.leader.price
+    return damped(excess) + search.leader.price
 
 
 def _equation(
@@ -96,7 +96,6 @@ def _equation(
     shares = np.array([[expansion.get(term, 0.0) for expansion in expansions] for term in terms])
     values, covariance = shares @ solution.values, shares @ solution.covariance @ shares.T
     errors = np.sqrt(covariance.diagonal() * short.dispersion)
-    forced = {term for position in plan.forced for term in plan.fluxes[position].expansion}
     minor = _are_minor(values, covariance, MINOR_IN_JOINT_FIT**2 * short.gain)
     own_errors = np.sqrt(solution.covariance.diagonal() * short.dispersion).tolist()
     fitted = zip(indices, solution.values.tolist(), own_errors, strict=True)
@@ -104,7 +103,7 @@ def _equation(
         plan.lhs,
         ByTerm(zip(terms, values.tolist(), strict=True)),
         ByTerm(zip(terms, errors.tolist(), strict=True)),
-        minor=frozenset(compress(terms, minor)) - forced,
+        minor=frozenset(compress(terms, minor)) - plan.products(plan.forced),
         groups=[
             Grouped(g, c, e) for i, c, e in fitted if i in own and (g := search.fluxes[i].group)
         ],

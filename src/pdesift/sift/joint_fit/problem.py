@@ -39,6 +39,8 @@ class SplineModel:
         self.samples, self.smoothings, self.mesh = samples, smoothings, mesh
         self.observations = Observations(samples, mesh)
         self.weights = np.array([smoothing.weights for smoothing in smoothings])
+        # The smoother's effective number of parameters, which is about what its penalty costs.
+        self.freedom = max(sum(smoothing.freedom for smoothing in smoothings), 10)
         self.interior, self.faces = Penalties.of_interior(mesh), Penalties.of_faces(mesh)
         centres = samples.centres.reshape(-1, *[1] * len(mesh.axes))
         self.centre = mesh.flatten(np.broadcast_to(centres, mesh.shape))
@@ -145,19 +147,20 @@ def set_up(
     on_faces = [j for face in axes for j in (0, *(1 + axis for axis in axes if axis != face))]
     # A face holds the waves of many modes of the interior, so it is penalised less.
     faces = 0.1 * spline.weights[:, on_faces].ravel()
-    interior = 3 * INTERIOR_COST / max(sum(smoothing.freedom for smoothing in smoothings), 10)
+    interior = 3 * INTERIOR_COST / spline.freedom
     scales = np.array([_time_scale(mesh, field) for field in mesh.unflatten(vector)])
-    return Problem(
+    problem = Problem(
         spline,
         tuple(sides),
         variances,
         scales,
         inliers,
-        inliers,
-        interior,
-        faces,
-        effort or Effort(),
-    ), vector
+        plausible=inliers,
+        interior_weight=interior,
+        face_weights=faces,
+        effort=effort or Effort(),
+    )
+    return problem, vector
 
 
 def _time_scale(mesh: Mesh, field: np.ndarray) -> float:

@@ -24,7 +24,7 @@ class RunFit:
         self.problem, self.equations, self.vector = problem, equations, vector
         self.fields = Fields(problem, vector, parameters)
         self.misfits = problem.spline.observations.residuals(vector)
-        self.moments = self.scaled([self.fields.moments(terms) for terms in equations])
+        self.moments = self.column(equations)
         offset = (vector - problem.spline.centre)[:, None]
         self._pull = (problem.penalty @ offset)[:, 0]
         self.misfit = float(problem.weights @ self.misfits**2)
@@ -45,6 +45,7 @@ class RunFit:
         )
 
     def column(self, changes: Sequence[Sum]) -> np.ndarray:
+        """The scaled moments of one expression per equation."""
         return self.scaled([self.fields.moments(terms) for terms in changes])
 
     @cached_property

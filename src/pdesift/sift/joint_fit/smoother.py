@@ -106,9 +106,4 @@ def _fit(observations: Observations, start: Smoothed) -> Smoothed:
         np.sum(weights[0] + w * s < precision) for w, s in zip(weights[1:], spectra, strict=True)
     ]
     smoothing = Smoothing(weights, float(variance), float(freedom.sum()), np.array(modes, float))
-    return Smoothed(
-        smoothing,
-        samples.values - residuals * samples.errors,
-        inliers,
-        predictions,
-    )
+    return Smoothed(smoothing, samples.values - residuals * samples.errors, inliers, predictions)

@@ -67,11 +67,10 @@ def estimate(runs: Sequence[xr.Dataset], formulas: Formulas) -> Outcome:
     fit, converged = _minimise(start, formulas)
 
     misfits = fit.misfits(fit.weighted)
-    wholes = np.array([w.power(d.target) for w, d in zip(fit.weighted, fit.designs, strict=True)])
     # Runaway values can bring enough noise to hide any misfit, which plain weights still show.
     pairs = zip(fit.designs, fit.residuals, strict=True)
     plain = np.array([d.unmodelled.power(r) / d.unmodelled.power(d.target) for d, r in pairs])
-    unexplained = np.where(plain < RUNAWAY, misfits / wholes, 1.0)
+    unexplained = np.where(plain < RUNAWAY, misfits / fit.wholes(), 1.0)
     result = Result([], **deepcopy(library.about), estimator="weak_form")
     result.diagnostics = {"converged": converged, "rows": len(library.columns)}
     return Outcome(

@@ -82,10 +82,13 @@ class Linearisation:
         """Per equation: the residual's variance over the noise's."""
         return np.array([w.power(r) for w, r in zip(weights, self.residuals, strict=True)])
 
+    def wholes(self) -> np.ndarray:
+        """Per equation: the left-hand side's mean square over the noise's variance."""
+        pairs = zip(self.weighted, self.designs, strict=True)
+        return np.array([weighted.power(design.target) for weighted, design in pairs])
+
     def real_system(self) -> tuple[np.ndarray, np.ndarray]:
-        scaled = [
-            r * np.sqrt(2 / w.variance) for r, w in zip(self.residuals, self.weighted, strict=True)
-        ]
+        scaled = [r * w.scale for r, w in zip(self.residuals, self.weighted, strict=True)]
         rows = np.column_stack([np.concatenate(self.jacobians), np.concatenate(scaled)])
         rows = np.concatenate([rows.real, rows.imag])
         return rows[:, :-1], rows[:, -1]
@@ -94,7 +97,7 @@ class Linearisation:
         """The noise comes from each cell's effect, as rows and equations share their noise."""
         effects: dict[object, np.ndarray] = {}
         for design, weighted, own in zip(self.designs, self.weighted, self.jacobians, strict=True):
-            scores = own.conj() * np.sqrt(2 / weighted.variance)[:, None]
+            scores = own.conj() * weighted.scale[:, None]
             for patch, by_source in enumerate(design.influences_by_source(weighted.model, scores)):
                 for source, effect in by_source.items():
                     effects[patch, source] = effects.get((patch, source), 0) + effect.real

@@ -70,7 +70,7 @@ def evidence(claim: Claim, largest: Mapping[str, float], run: xr.Dataset) -> Evi
         sums,
         prod(run.sizes.values()),
         fit.misfits(fit.weighted),
-        np.array([w.power(d.target) for w, d in zip(fit.weighted, fit.designs, strict=True)]),
+        fit.wholes(),
         np.array(gains) * (not by_chance),
     )
 

@@ -95,13 +95,13 @@ class Choice:
 
         The best one rewritten, or with a spare term, does not count as another equation.
         """
-        scores, fluxes = self.search.scores, self.plan.fluxes
+        scores = self.search.scores
 
         def misfit(subset: Subset) -> float:
             return scores[subset] - sum(self.search.costs[term] for term in subset)
 
         tie = misfit(self.best) + NEAR_TIE
-        listed = [{t for term in self.best for t in fluxes[term].expansion}]
+        listed = [self.plan.products(self.best)]
         for subset in self.search.by_score():
             if len(listed) > MAX_RIVALS:
                 return
@@ -109,7 +109,7 @@ class Choice:
                 continue
             if misfit(subset) > tie and self.search.found[subset] >= CLOSE**2 * self.total:
                 continue
-            expanded = {t for term in subset for t in fluxes[term].expansion}
+            expanded = self.plan.products(subset)
             level = scores[subset] < scores[self.best] + 0.25
             if expanded not in listed and (level or not any(other <= expanded for other in listed)):
                 listed.append(expanded)

@@ -2,7 +2,7 @@
 
 from pdesift.core.terms import Variable
 from pdesift.sift.fluxes import Candidate, Combination, Flux
-from pdesift.sift.thresholds import PER_FACTOR, TERM_PRICE
+from pdesift.sift.thresholds import PER_FACTOR, PLAIN, TERM_PRICE
 
 # The most equations that are listed beside the best one.
 MAX_RIVALS = 5
@@ -14,6 +14,10 @@ def price(candidate: Candidate) -> float:
         # Its weights are given, so the coordinates in it are no guesses.
         return max(_of_the_fields(flux) for flux, _ in candidate.parts) - 0.1 + candidate.surcharge
     return _of_the_fields(candidate) + PER_FACTOR * len(candidate.constants) + candidate.surcharge
+
+
+def is_plain(candidate: Candidate) -> bool:
+    return price(candidate) <= PLAIN
 
 
 def _of_the_fields(flux: Flux) -> float:

@@ -8,14 +8,13 @@ import numpy as np
 from pdesift.core.terms import Term, Variable
 from pdesift.sift.candidates import Plan
 from pdesift.sift.selection.choice import STRICT, Score, cost
-from pdesift.sift.selection.prices import MAX_RIVALS, price
+from pdesift.sift.selection.prices import MAX_RIVALS, is_plain, price
 from pdesift.sift.thresholds import (
     ELBOW,
     LONG_IF_VARYING,
     NEAR_TIE,
     NOISE_ALLOWANCE,
     PER_FUNCTION,
-    PLAIN,
     SIGNIFICANT,
 )
 from pdesift.sift.varying.size_search import Sizes, SizeSearch
@@ -31,7 +30,11 @@ from pdesift.sift.weak_form.weak_library import WeakLibrary
 LADDERS = {0: (4, 12), 1: (7, 27, 71), 2: (4, 10, 18)}
 # ...and the most columns. Terms that were chosen come first, and then the plainest.
 MOST_COLUMNS = {0: 600, 1: 800, 2: 1900}
-MAX_ROUNDS, STARTS = 3, 3
+MAX_ROUNDS = 3
+# The search starts from this many of the equations in which a single term varies.
+STARTS = 3
+# A coefficient that varies only a little has this many functions.
+FEW_FUNCTIONS = 6
 
 
 def fit_varying(library: WeakLibrary, plan: Plan) -> Answer:
@@ -83,7 +86,7 @@ def _alternate(design: Design, before: Estimate) -> Answer:
     places = [plan.fluxes.index(flux) for flux in before.fluxes]
     model[places, : before.design.functions] = before.model[before.terms]
     sizes: Sizes = tuple(np.count_nonzero(model, axis=1).tolist())
-    plain = [price(flux) <= PLAIN for flux in plan.fluxes]
+    plain = [is_plain(flux) for flux in plan.fluxes]
     for rounds in range(1, MAX_ROUNDS + 1):
         # A model that misses by far says nothing of the noise, and its weights would favour it.
         rough = design.unmodelled
@@ -123,7 +126,9 @@ def _rivals(search: SizeSearch, optima: list[Sizes], best: Sizes, plain: list[bo
         order = [
             term for term in np.argsort(-search.costs).tolist() if plain[term] and term != banned
         ]
-        start = tuple(min(search.functions, 6) * (term in order) for term in range(len(best)))
+        start = tuple(
+            min(search.functions, FEW_FUNCTIONS) * (term in order) for term in range(len(best))
+        )
         other = search.descend(start, order) if order and not search.forced else best
         short = np.count_nonzero(other) < LONG_IF_VARYING and sum(other) < sum(best) + 30
         if short and search.found.get(other, np.inf) < 1.2 * search.found[optima[0]]:
@@ -166,10 +171,11 @@ def _pruned(estimate: Estimate, sizes: Sizes, search: SizeSearch) -> tuple[Estim
 def _search(design: Design, weighted: Weighted, latest: Sizes, plain: list[bool]) -> SizeSearch:
     """The noise's level is known only roughly, so a generous equation sets it."""
     costs = np.array([cost(flux) for flux in design.plan.fluxes])
-    total = weighted.power(design.target) * weighted.numbers
+    total = weighted.sum_of_squares(design.target)
     search = SizeSearch(weighted, costs, design.plan.forced, Score(weighted, total, 1.0, STRICT))
     generous = tuple(
-        max(own, min(design.functions, 6) * p) for own, p in zip(latest, plain, strict=True)
+        max(own, min(design.functions, FEW_FUNCTIONS) * p)
+        for own, p in zip(latest, plain, strict=True)
     )
     least = search.by_size(generous, 0)[generous[0]] / max(weighted.numbers - sum(generous), 1)
     search.score = Score(weighted, total, min(least, 1.5) if weighted.is_noise else 1e-300, STRICT)
@@ -179,9 +185,11 @@ def _search(design: Design, weighted: Weighted, latest: Sizes, plain: list[bool]
 def _optima(search: SizeSearch, latest: Sizes, plain: list[bool]) -> Iterator[Sizes]:
     """From the latest choice, from all plain terms varying a little, and from one varying."""
     dearest_first = np.argsort(-search.costs).tolist()
-    offered = tuple(int(is_plain or own > 0) for is_plain, own in zip(plain, latest, strict=True))
+    offered = tuple(int(p or own > 0) for p, own in zip(plain, latest, strict=True))
     yield search.descend(latest, dearest_first)
-    yield search.descend(tuple(min(search.functions, 6) * each for each in offered), dearest_first)
+    yield search.descend(
+        tuple(min(search.functions, FEW_FUNCTIONS) * each for each in offered), dearest_first
+    )
     singles = {term: search.resized(offered, term) for term in np.flatnonzero(offered).tolist()}
     for term in sorted(singles, key=lambda term: search.scores[singles[term]])[:STARTS]:
         yield search.descend(singles[term], sorted(dearest_first, key=lambda other: other == term))

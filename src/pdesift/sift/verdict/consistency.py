@@ -15,7 +15,7 @@ from pdesift.sift.weak_form.patch import Patch
 
 def is_consistent(estimate: Estimate) -> bool:
     design, weighted = estimate.design, estimate.weighted
-    library, scale = design.library, np.sqrt(2 / weighted.variance)
+    library, scale = design.library, weighted.scale
     plain = np.einsum(
         "rtf,tf->rt", design.columns[:, estimate.terms], estimate.model[estimate.terms]
     )
@@ -37,7 +37,7 @@ def is_consistent(estimate: Estimate) -> bool:
     freedom = (matrix.shape[1] - 1 - constant) * (1 if design.is_real else 2)
     left = (float(parts.sum()) - gain) / max(weighted.numbers - freedom, 1)
     unit = max(left, min(estimate.misfit, 1))
-    whole = weighted.power(design.target) * weighted.numbers
+    whole = weighted.sum_of_squares(design.target)
     beyond_chance = gain - freedom * unit
     return beyond_chance < max(INCONSISTENT * (2 * freedom) ** 0.5 * unit, SYSTEMATIC**2 * whole)
 

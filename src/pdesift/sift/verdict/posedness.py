@@ -1,6 +1,6 @@
 """Whether equations, linearised about the data, could be integrated forward at all."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -35,8 +35,5 @@ def is_ill_posed(
                 along = tuple(dim for dim in variable.derivative if dim != time)
                 entries.append((row, state.index(source), along, np.atleast_1d(slope)))
     shorter = {dim: step / BEYOND_THE_DATA for dim, step in steps.items()}
-    return Symbol(entries, len(state), _places(entries), shorter).is_ill_posed(duration)
-
-
-def _places(entries: Sequence[tuple]) -> int:
-    return max((len(entry[-1]) for entry in entries), default=1)
+    places = max((len(slope) for *_, slope in entries), default=1)
+    return Symbol(entries, len(state), places, shorter).is_ill_posed(duration)

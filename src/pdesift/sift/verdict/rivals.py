@@ -6,12 +6,11 @@ import numpy as np
 
 from pdesift.core.terms import variables_of
 from pdesift.sift.fluxes import Flux
-from pdesift.sift.selection.prices import MAX_RIVALS, price
+from pdesift.sift.selection.prices import MAX_RIVALS, is_plain, price
 from pdesift.sift.thresholds import (
     LONG,
     MOST_UNEXPLAINED,
     NOISE_ALLOWANCE,
-    PLAIN,
     RIVAL,
     SMALL,
     TERM_PRICE,
@@ -34,31 +33,26 @@ def rivals(found: Fit) -> list[Estimate]:
         *_of_one_shape(found),
         *_longer(found),
     )
-    return list(
-        {
-            frozenset(t for f in other.fluxes for t in f.expansion): other for other in others
-        }.values()
-    )[:MAX_RIVALS]
+    distinct = {frozenset(other.design.plan.products(other.terms)): other for other in others}
+    return list(distinct.values())[:MAX_RIVALS]
 
 
 def _ties(found: Fit) -> Iterator[Estimate]:
     """Those of another form. A longer one must be plain, and share no term with the best."""
-    best, fluxes = found.estimate, found.estimate.design.plan.fluxes
-    major = set(best.terms) - found.minor
-    products = {term for index in major for term in fluxes[index].expansion}
+    best, plan = found.estimate, found.estimate.design.plan
+    major, fluxes = set(best.terms) - found.minor, plan.fluxes
     for subset in found.choice.rivals():
-        other_form = major.isdisjoint(subset) and all(price(fluxes[t]) <= PLAIN for t in subset)
+        other_form = major.isdisjoint(subset) and all(is_plain(fluxes[t]) for t in subset)
         # A term of the wider search is a rival only at its price.
         if any(fluxes[t].surcharge for t in subset - major):
             if sum(price(fluxes[t]) for t in subset) > sum(price(fluxes[t]) for t in major) + RIVAL:
                 continue
         elif len(subset) > len(major) and not other_form:
             continue
-        if products <= {term for index in subset for term in fluxes[index].expansion}:
+        if plan.products(major) <= plan.products(subset):
             continue
-        rival = Estimate(best.design, best.weighted, list(subset))
         # The weights suit the best equation. Another, with higher derivatives, has more noise.
-        rival = Estimate(best.design, best.design.weigh(rival.model), rival.terms)
+        rival = Estimate(best.design, best.weighted, list(subset)).reweighted()
         if _fits_as_well(rival, best):
             yield rival
 
@@ -102,9 +96,7 @@ def _of_one_shape(found: Fit) -> list[Estimate]:
     if not keeps_its_shape(best) or plan.forced:
         return []
     others = [
-        t
-        for t, f in enumerate(plan.fluxes)
-        if price(f) <= PLAIN and f.order <= 2 and t not in best.terms
+        t for t, f in enumerate(plan.fluxes) if is_plain(f) and f.order <= 2 and t not in best.terms
     ]
     design = Design(best.design.library, plan.only(others))
     curvatures = [t for t, f in enumerate(design.plan.fluxes) if (f.degree, f.order) == (1, 2)]
@@ -132,7 +124,7 @@ def _plainer(found: Fit) -> list[Estimate]:
     plan, shares = best.design.plan, dict(zip(best.terms, best.shares(), strict=True))
     major = set(best.terms) - found.minor
     doubtful = {
-        t for t in major - set(plan.forced) if price(plan.fluxes[t]) > PLAIN and shares[t] < SMALL
+        t for t in major - set(plan.forced) if not is_plain(plan.fluxes[t]) and shares[t] < SMALL
     }
     if not doubtful or doubtful == major:
         return []
@@ -143,7 +135,7 @@ def _plainer(found: Fit) -> list[Estimate]:
 def _longer(found: Fit) -> list[Estimate]:
     """With the next best term, if the noise could hide one that is not small."""
     best = found.estimate
-    whole = best.weighted.power(best.design.target) * best.weighted.numbers
+    whole = best.weighted.sum_of_squares(best.design.target)
     if SMALL**2 * whole > TERM_PRICE * min(best.misfit, NOISE_ALLOWANCE):
         return []
     longer = found.choice.search.extended(frozenset(best.terms))

@@ -34,9 +34,18 @@ class Weighted:
     def numbers(self) -> int:
         return 2 * len(self.target)
 
+    @property
+    def scale(self) -> np.ndarray:
+        """The factor by which each row was multiplied."""
+        return np.sqrt(2 / self.variance)
+
     def power(self, rows: np.ndarray) -> float:
         """The mean square of unscaled rows, in units of the noise's."""
         return float(np.mean((rows.real**2 + rows.imag**2) / self.variance))
+
+    def sum_of_squares(self, rows: np.ndarray) -> float:
+        """Of unscaled rows, in units of the noise's variance."""
+        return self.power(rows) * self.numbers
 
     def compress(
         self, terms: Sequence[int] | slice = slice(None), needed: np.ndarray | None = None

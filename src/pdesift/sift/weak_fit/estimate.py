@@ -58,8 +58,8 @@ class Estimate:
         """For constant coefficients it comes from each cell's effect, as rows share their noise."""
         weighted, covariance = self.weighted, self._plain_covariance
         if self.design.functions == 1:
-            scale = np.sqrt(2 / weighted.variance)[:, None]
-            scores = weighted.columns[:, self.terms, 0].conj() * scale @ covariance.T
+            columns = weighted.columns[:, self.terms, 0]
+            scores = columns.conj() * weighted.scale[:, None] @ covariance.T
             effects = self.design.influences(weighted.model, scores)
             covariance = np.sum([effect @ effect.conj().T for effect in effects], axis=0)
         return covariance * noise_scale(self.misfit)

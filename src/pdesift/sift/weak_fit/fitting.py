@@ -133,15 +133,13 @@ def _alternate(design: Design, model: np.ndarray, standard: Standard) -> Fit:
 
 def _earns_entry(longer: Estimate, before: set[int]) -> bool:
     """Once in, a noisy term lowers the weights in its own favour, so it is tested on entry."""
-    design = longer.design
-    shorter = Estimate(design, longer.weighted, list(before))
+    shorter = Estimate(longer.design, longer.weighted, list(before))
     if shorter.misfit > NOISE_ALLOWANCE:
         return True
     added = [term not in before for term in longer.terms]
     if (longer.z_scores() < needed_z(longer))[added].all():
         return False
-    settled = Estimate(design, design.weigh(longer.model), longer.terms)
-    return settled.unexplained < 1.5 * shorter.unexplained
+    return longer.reweighted().unexplained < 1.5 * shorter.unexplained
 
 
 def needed_z(estimate: Estimate) -> np.ndarray:

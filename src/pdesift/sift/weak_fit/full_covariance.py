@@ -30,7 +30,7 @@ def generalised_least_squares(estimate: Estimate) -> Estimate:
     white = patches[0].colour < 2 and estimate.misfit < NOISE_ALLOWANCE
     if not (simple and noisy and white and len(design.target) <= MAX_ROWS) or patches[0].has_jumps:
         return estimate
-    scale = np.sqrt(2 / weighted.variance)[:, None]
+    scale = weighted.scale[:, None]
     residual = design.noises[0].operator(np.r_[1, -estimate.model[:, 0]])
     columns = weighted.columns[:, terms, 0]
     right = np.column_stack([columns, scale[:, 0] * design.residual(estimate.model)])

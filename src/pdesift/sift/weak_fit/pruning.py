@@ -43,7 +43,7 @@ def prune(found: Fit) -> Fit:
 def with_weak_terms(found: Fit) -> Fit:
     """Add the terms that together remove most of what is left beyond the noise, however little."""
     short, design = found.estimate, found.estimate.design
-    if short.misfit < NOISE_ALLOWANCE and on_plateau(found):
+    if short.misfit < NOISE_ALLOWANCE and _on_plateau(found):
         return found
     weighted = design.weigh(short.model)
     terms = choose(weighted, replace(design.plan, forced=tuple(short.terms)), LENIENT).best
@@ -73,7 +73,7 @@ def with_inner_errors(estimate: Estimate) -> Estimate:
     return estimate.replaced(estimate.model, own) if np.isfinite(own).all() else estimate
 
 
-def on_plateau(found: Fit) -> bool:
+def _on_plateau(found: Fit) -> bool:
     """Whether all the other terms together would hardly lower the misfit."""
     return found.choice.rss <= PLATEAU**2 * found.choice.least_rss
 
@@ -116,8 +116,8 @@ def _z_scores(estimate: Estimate, needed: np.ndarray) -> np.ndarray:
     weakest = int((z / needed).argmin())
     if 1 <= z[weakest] / needed[weakest] < BEYOND_DOUBT:
         without = Estimate(design, estimate.weighted, terms[:weakest] + terms[weakest + 1 :])
-        without = Estimate(design, design.weigh(without.model), without.terms)
-        z[weakest] = Estimate(design, design.weigh(without.model), terms).z_scores()[weakest]
+        weighted = design.weigh(without.reweighted().model)
+        z[weakest] = Estimate(design, weighted, terms).z_scores()[weakest]
     return z
 
 

@@ -13,6 +13,7 @@ from pdesift.numerics.arrays import sample
 from pdesift.numerics.tiles import Box, split, tile_counts, whole
 from pdesift.sift.weak_form.boxes import around_activity, valid_boxes, without_rough_edges
 from pdesift.sift.weak_form.resampling import (
+    WORTH_COARSENING,
     Resolution,
     coarsen,
     hides_jumps,
@@ -106,7 +107,7 @@ def _coarse_tiles(
     points = []
     for axis, length in enumerate(shape):
         wanted = max(needs[axis].points, VARYING_POINTS // len(vary) if axis in vary else 0)
-        points.append(wanted if length >= 1.4 * wanted else length)
+        points.append(wanted if length >= WORTH_COARSENING * wanted else length)
     counts = tile_counts(points, MAX_CELLS, MAX_SIDE)
     for tile in track(split(whole(shape), counts), "Integrating"):
         coarse = {name: values[tile] for name, values in fields.items()}

@@ -18,6 +18,8 @@ from pdesift.sift.thresholds import HEAVY_NOISE, HIDDEN_JUMP, SYSTEMATIC
 MIN_POINTS = 64
 # Points kept per shortest half wave of the signal. The spare band shows the noise level.
 OVERSAMPLING = 2.0
+# An axis is coarsened only if it has this many times the points that it needs.
+WORTH_COARSENING = 1.4
 # Waves with less than this share of the strongest one's power do not count as signal.
 DYNAMIC_RANGE = 1e-9
 LINES = 48
@@ -75,7 +77,9 @@ def hides_jumps(values: np.ndarray, needs: Sequence[Resolution]) -> bool:
     if min(need.noise for need in needs) < SYSTEMATIC:
         return False
     space = zip(needs[1:], values.shape[1:], strict=True)
-    if not any(need.may_hide_jumps and 1.4 * need.points <= length for need, length in space):
+    if not any(
+        need.may_hide_jumps and WORTH_COARSENING * need.points <= length for need, length in space
+    ):
         return False
     smoothed = values
     for axis, count in enumerate(need.points for need in needs):

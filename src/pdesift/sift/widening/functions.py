@@ -102,7 +102,7 @@ def _best_at(site: Site, estimate: Estimate, held: Sequence[int]) -> Iterator[Fl
     nodes = low + (high - low) * (leggauss(2 * DEGREE)[0] + 1) / 2
     to_series = np.linalg.pinv(polynomials.at([nodes]).T)
     series = np.concatenate([polynomials.of_field(p, site.factor, site.outer) for p in patches])
-    series *= np.sqrt(2 / weighted.variance)[:, None]
+    series *= weighted.scale[:, None]
 
     # The function may stand beside a constant or a linear term, and replaces the higher powers.
     powers = {term: site.power_of(flux) for term, flux in enumerate(design.plan.fluxes)}
@@ -114,7 +114,7 @@ def _best_at(site: Site, estimate: Estimate, held: Sequence[int]) -> Iterator[Fl
         triangle = triangular(matrix)[count:, count:]
         problems.append((len(beside), triangle[:, :-1] @ to_series, triangle[:, -1]))
 
-    score = Score(weighted, weighted.power(design.target) * weighted.numbers, 1.0, STRICT)
+    score = Score(weighted, weighted.sum_of_squares(design.target), 1.0, STRICT)
     for family in FAMILIES:
         least, largest = family.numbers(low, high)
         fits = []

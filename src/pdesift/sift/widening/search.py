@@ -17,9 +17,9 @@ from pdesift.core.search import Search
 from pdesift.core.terms import Function, Group, Term, Variable, variables_of
 from pdesift.sift.candidates import Plan, plan_equations
 from pdesift.sift.fluxes import Candidate, Flux
-from pdesift.sift.selection.prices import price
+from pdesift.sift.selection.prices import is_plain
 from pdesift.sift.subsets import solve
-from pdesift.sift.thresholds import COMPLETING, NEARLY_FITS, PLAIN, SMALL, SYSTEMATIC
+from pdesift.sift.thresholds import COMPLETING, NEARLY_FITS, SMALL, SYSTEMATIC
 from pdesift.sift.weak import library_for
 from pdesift.sift.weak_fit.design import Design
 from pdesift.sift.weak_fit.fitting import fit
@@ -139,9 +139,7 @@ class _Widening:
             if flux.surcharge and Variable(dim) in variables_of(flux.expansion):
                 return False
             return (
-                price(flux) <= PLAIN
-                or self.search.terms is not None
-                or flux.expansion.keys() <= chosen
+                is_plain(flux) or self.search.terms is not None or flux.expansion.keys() <= chosen
             )
 
         plans = [plan.only(t for t, f in enumerate(plan.fluxes) if is_offered(f)) for plan in plans]
@@ -162,7 +160,7 @@ class _Widening:
         if not design.is_real:
             return plan
         estimate = fit(design).estimate.reweighted()
-        held = [term for term, flux in enumerate(plan.fluxes) if price(flux) <= PLAIN]
+        held = [term for term, flux in enumerate(plan.fluxes) if is_plain(flux)]
         wider = self._offered(library, plan, best_functions(estimate, [*{*held, *plan.forced}]))
         estimate = fit(Design(library.with_plans([wider]), wider)).estimate.reweighted()
         held = [term for term in estimate.terms if term < len(plan.fluxes)]
