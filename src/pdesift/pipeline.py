@@ -35,7 +35,7 @@ def stage_options(method: str, settings: Settings | None = None) -> dict[str, di
 
 
 class Pipeline:
-    """A method with its settings. The workflow runs the same stages through files."""
+    """A method with its settings."""
 
     def __init__(self, method: str, settings: Settings | None = None) -> None:
         self.method, self.options = method, stage_options(method, settings)
@@ -60,7 +60,7 @@ class Pipeline:
         cleaned: Sequence[xr.Dataset],
         search: Search,
     ) -> Result:
-        """Judge another method's answer, or try further if `sift`'s is not `found`."""
+        """Judge another method's answer. Try to better that of the weak form."""
         if result.estimator is None:
             if self.options["regress"].get("min_explained") != 0:
                 with stage("Judging the equation"):
@@ -91,7 +91,8 @@ class Pipeline:
         rank = STATUSES.index
         if rank(other.status) >= min(rank(result.status), rank("approximate")):
             return result
-        # Where both fit the same terms to the noise, other values show an error that neither knows.
+        # If both fit the same terms to the noise but disagree on the values, neither can be trusted
+        # over the other, and the more cautious status stays.
         pairs = zip(
             other.equations, result.equations, result.diagnostics["within_noise"], strict=True
         )

@@ -20,7 +20,9 @@ class Plan:
 
     lhs: Variable
     measured: bool
+    # The terms on offer. Elsewhere, a term is an index into these.
     fluxes: tuple[Candidate, ...]
+    # The terms that the user wants in every equation.
     forced: tuple[int, ...]
     # The terms that the user has ruled out.
     excluded: frozenset[Term | Group] = frozenset()
@@ -73,10 +75,11 @@ def _plan(
     ]
     offered = [flux.expansion for flux in fluxes]
     offered += [dict(group.parts) for group in candidates.excluded if isinstance(group, Group)]
-    single = candidates.listed or vocabulary.geometry.kind != "flat"
+    # The user's own list, or that of curved space, must not gain new products through a sum.
+    closed = candidates.listed or vocabulary.geometry.kind != "flat"
     for flux in sums:
         parts = set(flux.expansion)
-        usable = parts <= set(candidates.terms) if single else parts.isdisjoint(candidates.excluded)
+        usable = parts <= set(candidates.terms) if closed else parts.isdisjoint(candidates.excluded)
         if usable and flux.expansion not in offered:
             fluxes.append(flux)
     forced = tuple(map(candidates.terms.index, candidates.forced))

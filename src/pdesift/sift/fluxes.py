@@ -44,7 +44,7 @@ class Flux:
 
     @cached_property
     def degree(self) -> int:
-        """In the fields."""
+        """Its degree in the fields. Coordinates and scalars do not count."""
         return sum(
             abs(p) for f, p in self.inner.powers if not _is_given(Term.of(f), self.constants)
         )
@@ -110,4 +110,5 @@ def as_combination(group: Group, exact: Sequence[Flux], constants: Collection[st
 
 
 def _is_given(term: Term, constants: Collection[str]) -> bool:
+    """Whether it holds only coordinates and scalars."""
     return all(variable.name in constants for variable in term.variables)

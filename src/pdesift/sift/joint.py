@@ -40,8 +40,10 @@ class JointLibrary:
 
 
 def build(runs: Sequence[xr.Dataset], search: Search, *, thorough: bool = True) -> JointLibrary:
-    """If `thorough`, a search that fails is tried again from complicated terms. If not, it
-    gives up after a few seconds' work."""
+    """If `thorough`, a failed search is repeated with all terms on offer from the start.
+
+    If not, the search gives up after a few seconds' work.
+    """
     if search.vary:
         raise InputError(
             "Varying coefficients need a full grid with 12 points on every axis: leave out `vary`, "

@@ -9,7 +9,7 @@ from pdesift.core.errors import InputError
 from pdesift.core.result import Equation, Result
 from pdesift.core.search import Search
 from pdesift.sift import repair, subsets, weak
-from pdesift.sift.thresholds import OFF, SYSTEMATIC
+from pdesift.sift.thresholds import DISAGREEMENT, SYSTEMATIC
 
 
 def judge(result: Result, runs: Sequence[xr.Dataset], search: Search) -> None:
@@ -38,14 +38,15 @@ def judge(result: Result, runs: Sequence[xr.Dataset], search: Search) -> None:
             equation.alternatives = [other for other in close if other is not same]
 
 
-def has_same_values(equation: Equation, own: Equation) -> bool:
-    for term, expected in own.major.items():
+def has_same_values(equation: Equation, reference: Equation) -> bool:
+    """Whether each major coefficient of `reference` is met, up to its errors."""
+    for term, expected in reference.major.items():
         value = equation.coefficients[term]
         for along, points in equation.grid.items():
-            value = np.interp(own.grid[along], points, np.asarray(value))
-        error, size, doubt = map(
-            np.linalg.norm, (value - expected, expected, own.stderr.get(term, 0))
+            value = np.interp(reference.grid[along], points, np.asarray(value))
+        error, size, stderr = map(
+            np.linalg.norm, (value - expected, expected, reference.stderr.get(term, 0))
         )
-        if error > max(SYSTEMATIC * size, OFF * doubt):
+        if error > max(SYSTEMATIC * size, DISAGREEMENT * stderr):
             return False
     return True

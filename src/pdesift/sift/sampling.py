@@ -11,7 +11,8 @@ from pdesift.sift.weak_form.boxes import valid_boxes
 
 # The weak form's tapers and the grid's repair need this many points along every axis.
 SHORTEST_AXIS = 12
-# The joint fit is tried on a full grid only if that takes no more than seconds.
+# A full grid gets a second opinion from the joint fit only if that takes seconds: up to the first
+# number of cells, or up to the second if the equation does not hold everywhere.
 COARSE_CELLS, MOST_CELLS = 6000, 26_000
 
 

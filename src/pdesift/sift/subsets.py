@@ -57,7 +57,7 @@ def solve(library: WeakLibrary | JointLibrary) -> Result:
 
 
 def _constant(library: WeakLibrary, plan: Plan, result: Result) -> Answer:
-    """What it learns of the noise goes into `result`."""
+    """The equation with constant coefficients. What it learns of the noise goes into `result`."""
     found, name = prune(fit(Design(library, plan))), plan.lhs.name
     found = _of_plain_terms(found) or found
     if not within_noise(found.answer) and (learnt := fit_in_learnt_noise(found.estimate)):

@@ -1,6 +1,7 @@
 """The thresholds that decide what is a flaw, which terms are chosen, and what the status is.
 
-Limits on work, and settings of the numerical methods, stand beside the code that uses them.
+Limits on work, settings of the numerical methods, and the thresholds of a single step of the repair
+or the joint fit stand beside the code that uses them.
 """
 
 # The measurement
@@ -56,8 +57,8 @@ PER_FACTOR = 1.0
 # A term of the wider search is one of many guesses, and pays this. One with a fitted number inside
 # pays the second, so that it costs more than any two powers and less than three.
 WIDER_TERM, INNER_NUMBER = 4.0, 14.0
-# The weak form's rows share some noise, so its search asks this much of a plain term, and so much
-# more for each further number that a varying coefficient has.
+# The weak form's rows share some noise, so its search asks this much of a plain term. An imaginary
+# part adds the second number, and each further function of a varying coefficient twice that.
 SIGNIFICANT, PER_FUNCTION = 11.0, 3.0
 # In terms' worth: what it costs that a coefficient varies, and what each of its functions does.
 VARYING_COST, FUNCTION_COST = 0.6, 0.02
@@ -98,5 +99,5 @@ NEAR_TIE, RIVAL = 0.7, 4.0
 # The search widens if the misfit beyond the noise is over this share of the left-hand side. If the
 # second share of its variance is explained, a second order in time must be undamped and far better.
 WORTH_WIDENING, NEARLY_FITS = 5e-4, 0.8
-# Another method's coefficient is off if it is this many standard errors from the weak form's.
-OFF = 5.0
+# Another method's coefficient disagrees if it is this many standard errors from the weak form's.
+DISAGREEMENT = 5.0

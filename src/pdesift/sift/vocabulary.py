@@ -18,7 +18,7 @@ from pdesift.sift.fluxes import Flux
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """With more fields or dimensions, products stop at second derivatives."""
+    """The names and limits from which the default terms are built."""
 
     variables: tuple[str, ...]
     sought: tuple[str, ...]
@@ -38,9 +38,11 @@ class Vocabulary:
             for power in ((1, -1) if all(each[name] != 0 for each in runs) else (1,))
         )
         sought = tuple(lhs.name for lhs in search.left_hand_sides(run))
-        waves = tuple(name for name in variables if np.iscomplexobj(run.variables[name].data))
+        complex_ = tuple(name for name in variables if np.iscomplexobj(run.variables[name].data))
         geometry = Geometry.of(run)
-        return Vocabulary(variables, sought, waves, scalars, geometry, search.degree, search.order)
+        return Vocabulary(
+            variables, sought, complex_, scalars, geometry, search.degree, search.order
+        )
 
     @property
     def space(self) -> tuple[str, ...]:
@@ -48,6 +50,7 @@ class Vocabulary:
 
     @property
     def is_small(self) -> bool:
+        """One real field on a line. Otherwise, products stop at second derivatives."""
         return len(self.variables) == len(self.space) == 1 and not self.complex_variables
 
     def monomials(self, degree: int) -> list[Term]:
@@ -103,7 +106,7 @@ class Vocabulary:
         return terms
 
     def _drifts(self) -> list[Term]:
-        """At a constant speed, where a step along an axis has no constant length."""
+        """Transport in curved space, where the slope per unit length is no plain derivative."""
         fields = [{Term.of(Variable(name)): 1 + 0j} for name in self.variables]
         slopes = [t for f in fields for dim in self.space for t in self.geometry.gradient(f, dim)]
         factors = self.monomials(min(self.degree - 1, 1)) if self.order else []
@@ -132,7 +135,7 @@ class Vocabulary:
         return [flux for flux in fluxes if len(flux.expansion) > 1]
 
     def _polynomials(self, lhs: Variable) -> list[Term]:
-        """Those that hold the sought field."""
+        """The monomials that hold the sought field, and no modulus."""
         return [
             monomial
             for monomial in self.monomials(self.degree)

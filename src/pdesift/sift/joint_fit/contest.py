@@ -18,7 +18,7 @@ from pdesift.sift.joint_fit.gauss_newton import Solution, minimise
 from pdesift.sift.joint_fit.lack_of_fit import dispersion, excess_misfit, noise_share
 
 Key = TypeVar("Key", bound=Hashable)
-# The last ones repeat until the leader and the noise stand.
+# The tight coupling is repeated until neither the leader nor the noise changes.
 COUPLINGS = (0.5, 1.0, 1.0, 1.0, 1.0)
 # So many of the best go on to the next weights, and so many that are shorter than all above them.
 CARRIED, CARRIED_SHORTER = 3, 2
@@ -56,6 +56,7 @@ class Contest(Generic[Key]):
         return self.evidence(solution.deviance) + contender.price + ILL_POSED * solution.ill_posed
 
     def evidence(self, deviance: float) -> float:
+        """The deviance as it counts in the score."""
         if self.floor == np.inf:
             return deviance
         excess = (deviance - self.floor) / self.unit

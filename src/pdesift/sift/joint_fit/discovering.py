@@ -18,9 +18,10 @@ from pdesift.sift.selection.prices import MAX_RIVALS
 from pdesift.sift.thresholds import ELBOW, LONG, MINOR_IN_JOINT_FIT, PLAIN, TERM_PRICE
 from pdesift.sift.verdict.status import Findings
 
-# A search that is not thorough gives up after the first amount of work. The second rules out a
-# second search.
-BRIEF_WORK, LONG_WORK = 2e10, 6e10
+# A search that is not thorough gives up after this much work.
+BRIEF_WORK = 2e10
+# A search that took this much is not repeated.
+LONG_WORK = 6e10
 
 
 def discover_jointly(library: JointLibrary) -> Result:

@@ -15,6 +15,7 @@ from pdesift.sift.joint_fit.run_fit import RunFit
 STEP_LENGTHS = (1.0, 0.4, 0.1)
 # A fit has converged when a step promises less than this, in units of chi-square.
 TOLERANCE = 0.3
+# The most corrections of one step for the equations' curvature.
 CORRECTIONS = 3
 
 

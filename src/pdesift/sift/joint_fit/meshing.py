@@ -19,6 +19,7 @@ FIRST_SHARE, REFINED_SHARE = 0.15, {1: 3.0, 2: 1.5}
 # An equation can show detail that the samples alone do not, so its mesh has at least these cells.
 LEAST_CELLS = {1: (8, 32), 2: (4, 8, 8)}
 FEWEST_CELLS, MOST_CELLS = 3, 800
+# Refining an axis multiplies its cells by this.
 REFINEMENT = 1.5
 # Knots are at most this many times closer or wider than on average.
 GRADING = 3.5

@@ -15,6 +15,7 @@ from pdesift.sift.joint_fit.mesh import Mesh, transform
 
 # The order of the penalised derivative, in time and in space.
 PENALTY_ORDER = (3, 4)
+# Random vectors per penalty, for Hutchinson's estimator.
 PROBES = 16
 
 

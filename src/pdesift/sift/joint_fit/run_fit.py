@@ -11,7 +11,8 @@ from pdesift.sift.joint_fit.fields import Fields, Parameters
 from pdesift.sift.joint_fit.problem import Problem
 from pdesift.sift.verdict.posedness import PLACES, is_ill_posed
 
-# In deviance, beside that of its rarity: an outlier's values are spread far wider than the noise.
+# The deviance that an outlier costs because its values are spread far wider than the noise. The
+# rarity of outliers adds to it.
 OUTLIER_PRICE = 8.0
 
 

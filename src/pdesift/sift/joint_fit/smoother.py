@@ -18,7 +18,7 @@ from pdesift.sift.joint_fit.prior import PENALTY_ORDER, Penalties, weight_steps
 from pdesift.sift.joint_fit.samples import Samples, Smoothing
 
 # The mesh resolves all waves with at least this share of the noise's power.
-FAINTEST_IN_SMOOTHER = 0.1
+RESOLVED_POWER = 0.1
 # A mesh with more cells than this per sample only slows the fit.
 CELLS_PER_SAMPLE = 5
 MAX_ITERATIONS, MAX_MESHES = 15, 4
@@ -101,7 +101,7 @@ def _fit(observations: Observations, start: Smoothed) -> Smoothed:
         weights = weights * steps
         if np.abs(np.log([*steps[1:] ** 0.5, variance / variances[0]])).max() < SETTLED / 2:
             break
-    precision = np.sum(inliers / samples.errors**2) / variance / FAINTEST_IN_SMOOTHER
+    precision = np.sum(inliers / samples.errors**2) / variance / RESOLVED_POWER
     modes = [
         np.sum(weights[0] + w * s < precision) for w, s in zip(weights[1:], spectra, strict=True)
     ]

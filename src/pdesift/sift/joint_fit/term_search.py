@@ -22,7 +22,11 @@ from pdesift.sift.thresholds import PLAIN, TERM_PRICE
 
 # The chosen terms of each equation.
 Model = tuple[Subset, ...]
-PROPOSALS, LONGEST_FIRST, BEAM_WIDTH, MAX_EXPANSIONS = 4, 4, 12, 4
+BEAM_WIDTH = 12
+# The best sets that a subset search proposes. The first search takes them from so many lengths.
+PROPOSALS, FIRST_LENGTHS = 4, 4
+# Per equation and coupling, the neighbours of at most this many leaders are fitted.
+MAX_EXPANSIONS = 4
 
 
 class Proposal(NamedTuple):
@@ -40,6 +44,7 @@ class TermSearch(Contest[Model]):
         super().__init__()
         self.plans, self.plain_first = plans, plain_first
         self.fluxes = [flux for plan in plans for flux in plan.fluxes]
+        # The most distinct places in any run.
         self.places = 0
         self.prices = np.array([price(flux) for flux in self.fluxes])
         self.offsets = np.cumsum([0, *(len(plan.fluxes) for plan in plans)]).tolist()
@@ -48,7 +53,7 @@ class TermSearch(Contest[Model]):
         self.places = max(np.unique(p.samples.points[1:], axis=1).shape[1] for p in problems)
         empty = (Subset(),) * len(self.plans)
         start = Solution(self.system(empty), problems, vectors, np.zeros(0))
-        first = [list(own) for own in self._proposals(empty, start, self.plain_first, True)]
+        first = [list(own) for own in self._proposals(empty, start, self.plain_first, first=True)]
         # Each equation's k-th proposal, together.
         for rank in range(max(map(len, first))):
             chosen = [own[min(rank, len(own) - 1)] for own in first]
@@ -80,14 +85,14 @@ class TermSearch(Contest[Model]):
     def try_without(self, source: Contender[Model], banned: Set[int], allowance: float) -> None:
         """Enter the best plain equations that lack these terms, if they may cost so little more."""
         hopeless = source.solution.cost + allowance
-        for own in self._proposals(source.key, source.solution, True, False, banned):
+        for own in self._proposals(source.key, source.solution, plain=True, banned=banned):
             for proposal in [p for p in own if p.promise < hopeless][:2]:
                 self._enter(proposal, source.solution, hopeless)
 
     def try_longer(self, source: Contender[Model]) -> None:
         """Enter the source with its next best term."""
         terms = set(self.indices(source.key))
-        for own in self._proposals(source.key, source.solution, True, False):
+        for own in self._proposals(source.key, source.solution, plain=True):
             for proposal in [p for p in own if terms < set(self.indices(p.model))][:2]:
                 self._enter(proposal, source.solution, np.inf)
 
@@ -106,7 +111,7 @@ class TermSearch(Contest[Model]):
                 return
             expanded.add(source.key)
             solution, plain = source.solution, self.plain_first and coupling < 1
-            for own in self._proposals(source.key, solution, plain, False):
+            for own in self._proposals(source.key, solution, plain):
                 for proposal in own:
                     model, values, _, promise = proposal
                     leader, price = self.leader, self.price(model)
@@ -123,7 +128,7 @@ class TermSearch(Contest[Model]):
         model: Model,
         solution: Solution,
         plain: bool,
-        first: bool,
+        first: bool = False,
         banned: Set[int] = frozenset(),
     ) -> Iterator[list[Proposal]]:
         """For each equation in turn, other terms for it alone."""
@@ -200,7 +205,7 @@ def _subsets(
     lengths = sorted(by_size)
     if size is None:
         # Without an equation the weights are rough, and long sets fit their errors.
-        short = [subset for length in lengths[:LONGEST_FIRST] for subset in by_size[length][:2]]
+        short = [subset for length in lengths[:FIRST_LENGTHS] for subset in by_size[length][:2]]
         return sorted(short, key=search.scores.__getitem__)[: PROPOSALS + 2]
     near = [subset for subset in ranked if len(subset) <= size + 2][:PROPOSALS]
     return list(dict.fromkeys([*near, *(by_size[n][0] for n in lengths if n <= size + 1)]))

@@ -18,8 +18,8 @@ from pdesift.sift.parameters.outcome import UNBOUNDED, Outcome
 from pdesift.sift.parameters.starts import BETTER
 from pdesift.sift.sampling import needs_joint_fit
 
-Estimate = Callable[[Sequence[xr.Dataset], Formulas], Outcome]
-ESTIMATORS: dict[str, Estimate] = {
+Estimator = Callable[[Sequence[xr.Dataset], Formulas], Outcome]
+ESTIMATORS: dict[str, Estimator] = {
     "weak_form": by_weak_form.estimate,
     "joint_fit": by_joint_fit.estimate,
 }
@@ -97,7 +97,7 @@ def _by_any_estimator(
         raise
 
 
-def _from_any_start(estimate: Estimate, runs: Sequence[xr.Dataset], formulas: Formulas) -> Outcome:
+def _from_any_start(estimate: Estimator, runs: Sequence[xr.Dataset], formulas: Formulas) -> Outcome:
     """A poor start must not get the equation blamed, so the automatic one is tried after it."""
     if np.isnan(formulas.start).all():
         return estimate(runs, formulas)
@@ -115,13 +115,14 @@ def _from_any_start(estimate: Estimate, runs: Sequence[xr.Dataset], formulas: Fo
         if given is None:
             raise
         return given
-    if given is not None and _shortfall(own) >= _shortfall(given, BETTER):
+    if given is not None and _badness(own) >= _badness(given, BETTER):
         return given
     own.result.notes.append("The given `start` led to a worse fit, so it was not used.")
     return own
 
 
-def _shortfall(outcome: Outcome, allowance: float = 1.0) -> tuple[float, ...]:
+def _badness(outcome: Outcome, allowance: float = 1.0) -> tuple[float, ...]:
+    """Outcomes compare by their statuses, and then by what they leave unexplained."""
     ranks = sum(STATUSES.index(findings.status) for findings in outcome.findings)
     return (ranks, allowance * np.sum(1 - outcome.explained))
 

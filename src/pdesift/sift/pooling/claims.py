@@ -34,7 +34,7 @@ class Claim(Protocol):
 
 
 class Parameters:
-    """Of `fit`."""
+    """The claim of `fit`: the values of its parameters."""
 
     def __init__(self, result: Result, formulas: Formulas) -> None:
         self.result, self.formulas = result, formulas
@@ -53,7 +53,7 @@ class Parameters:
 
 
 class Coefficients:
-    """Of `discover`: one for each term or group, or two if it is complex."""
+    """The claim of `discover`: a value for each term or group, or two if it is complex."""
 
     def __init__(self, result: Result, runs: Sequence[xr.Dataset], search: Search) -> None:
         self.result, self.plans, numbers = result, [], list[complex]()

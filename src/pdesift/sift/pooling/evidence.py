@@ -40,7 +40,7 @@ class Evidence(NamedTuple):
 
 
 def spreads(runs: Sequence[xr.Dataset]) -> dict[str, float]:
-    """Of each field: the largest in any run."""
+    """Each field's largest standard deviation in any run."""
     return {
         name: max(float(np.nanstd(sample(run.variables[name].values, 100_000))) for run in runs)
         for name in names(runs[0], "field")

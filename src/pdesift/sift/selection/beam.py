@@ -8,6 +8,8 @@ from pdesift.numerics.qr import triangular
 
 Subset = frozenset[int]
 MAX_TERMS = 14
+# About that of the cheapest term.
+LEAST_COST = 0.85
 
 
 class SubsetSearch:
@@ -54,9 +56,10 @@ class SubsetSearch:
             columns, targets = _project_out(columns[parents], targets[parents], terms)
             beam, spent, rss = list(picks), spent[parents] + self.costs[terms], _energy(targets)
             self._record(beam, rss, spent)
-            if self.score(np.minimum(least_rss, rss.min()), spent.min() + 0.85 - beyond) > min(
-                self.scores.values()
-            ):
+            # Stop if even a perfect fit could not pay for one more of the cheapest terms.
+            if self.score(
+                np.minimum(least_rss, rss.min()), spent.min() + LEAST_COST - beyond
+            ) > min(self.scores.values()):
                 break
         for subset in {beam[0], self.best()}:
             self._prune(subset)

@@ -17,7 +17,7 @@ from pdesift.sift.weak_fit.design import Weighted
 # Sets may tie once they are weighted by their own noise, if they miss by less than this share of
 # the left-hand side.
 CLOSE = 0.05
-WIDTH = 16
+BEAM_WIDTH = 16
 
 
 class Standard(NamedTuple):
@@ -41,14 +41,15 @@ def cost(flux: Candidate) -> float:
 
 class Score:
     """In terms' worth, lowest best. It is linear in chi-square near the noise, whose variance is
-    `unit`, and logarithmic far above it. `total` is the left-hand side's sum of squares."""
+    `unit`, and logarithmic far above it. `total` is the left-hand side's sum of squares, and
+    `margin` multiplies the gain that a term needs."""
 
     def __init__(
-        self, weighted: Weighted, total: float, unit: float, standard: Standard, doubt: float = 1
+        self, weighted: Weighted, total: float, unit: float, standard: Standard, margin: float = 1
     ) -> None:
-        self.from_noise = unit * weighted.numbers * weighted.is_noise
+        self.from_noise = unit * weighted.numbers * weighted.knows_its_noise
         self.worthwhile = standard.worthwhile
-        significant = unit * doubt * (SIGNIFICANT + PER_FUNCTION * (not weighted.is_real))
+        significant = unit * margin * (SIGNIFICANT + PER_FUNCTION * (not weighted.is_real))
         self.slack = significant / standard.worthwhile + standard.negligible**2 * total
 
     def __call__(self, rss: np.ndarray, spent: np.ndarray) -> np.ndarray:
@@ -110,8 +111,10 @@ class Choice:
             if misfit(subset) > tie and self.search.found[subset] >= CLOSE**2 * self.total:
                 continue
             expanded = self.plan.products(subset)
-            level = scores[subset] < scores[self.best] + 0.25
-            if expanded not in listed and (level or not any(other <= expanded for other in listed)):
+            as_good = scores[subset] < scores[self.best] + 0.25
+            if expanded not in listed and (
+                as_good or not any(other <= expanded for other in listed)
+            ):
                 listed.append(expanded)
                 yield subset
 
@@ -131,7 +134,9 @@ def choose(weighted: Weighted, plan: Plan, standard: Standard, rough: bool = Fal
     costs, plainest = _costs(plan)
     search = SubsetSearch(triangle, costs, frozenset(plan.forced), score, 0.2 * slack)
     search.grow(
-        WIDTH // 3 if rough else WIDTH, max(least, 0.8 * from_noise), beyond=0 if rough else 1
+        BEAM_WIDTH // 3 if rough else BEAM_WIDTH,
+        max(least, 0.8 * from_noise),
+        beyond=0 if rough else 1,
     )
     # Terms that nearly cancel gain little until all are in, so growing a set can miss them.
     if search.found[search.best()] > 1.2 * max(least, from_noise) + 3 * slack:

@@ -21,6 +21,7 @@ def is_plain(candidate: Candidate) -> bool:
 
 
 def _of_the_fields(flux: Flux) -> float:
+    """The price of its powers and derivatives, without its coordinates and scalars."""
     if flux.slope:
         return TERM_PRICE + len(flux.outer)
     nonlinearity = max(flux.degree - 1, 0)

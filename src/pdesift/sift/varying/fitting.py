@@ -26,7 +26,8 @@ from pdesift.sift.weak_fit.fitting import fit
 from pdesift.sift.weak_form.variation import Variation
 from pdesift.sift.weak_form.weak_library import WeakLibrary
 
-# By the number of axes that the coefficients vary along: the degrees of their polynomials...
+# By the number of axes that the coefficients vary along, which is 0 if they vary with a field:
+# the degrees of their polynomials, which are tried in turn...
 LADDERS = {0: (4, 12), 1: (7, 27, 71), 2: (4, 10, 18)}
 # ...and the most columns. Terms that were chosen come first, and then the plainest.
 MOST_COLUMNS = {0: 600, 1: 800, 2: 1900}
@@ -75,13 +76,14 @@ def _free_of(plan: Plan, field: Variable) -> Plan:
 
 
 def _promising(plan: Plan, estimate: Estimate, room: int) -> Plan:
+    """With the chosen terms, and the cheapest others up to `room` in all."""
     chosen = [plan.fluxes.index(flux) for flux in estimate.fluxes]
     others = sorted(set(range(len(plan.fluxes))) - set(chosen), key=lambda t: price(plan.fluxes[t]))
     return plan.only([*chosen, *others][: max(room, len(chosen) + 1)])
 
 
 def _alternate(design: Design, before: Estimate) -> Answer:
-    """Between choosing the sizes, and weighting the rows by the noise that they imply."""
+    """Alternate between choosing the sizes and weighting the rows by the noise that they imply."""
     plan, model = design.plan, np.zeros(design.columns.shape[1:], before.model.dtype)
     places = [plan.fluxes.index(flux) for flux in before.fluxes]
     model[places, : before.design.functions] = before.model[before.terms]
@@ -91,7 +93,10 @@ def _alternate(design: Design, before: Estimate) -> Answer:
         # A model that misses by far says nothing of the noise, and its weights would favour it.
         rough = design.unmodelled
         lost = rounds == 1 and rough.power(design.residual(model)) > rough.power(design.target)
-        weighted, previous = replace(rough, is_noise=False) if lost else design.weigh(model), sizes
+        weighted, previous = (
+            replace(rough, knows_its_noise=False) if lost else design.weigh(model),
+            sizes,
+        )
         search = _search(design, weighted, sizes, plain)
         optima = sorted(set(_optima(search, sizes, plain)), key=search.scores.__getitem__)
         sizes = search.polished(optima[0])
@@ -178,7 +183,9 @@ def _search(design: Design, weighted: Weighted, latest: Sizes, plain: list[bool]
         for own, p in zip(latest, plain, strict=True)
     )
     least = search.by_size(generous, 0)[generous[0]] / max(weighted.numbers - sum(generous), 1)
-    search.score = Score(weighted, total, min(least, 1.5) if weighted.is_noise else 1e-300, STRICT)
+    search.score = Score(
+        weighted, total, min(least, 1.5) if weighted.knows_its_noise else 1e-300, STRICT
+    )
     return search
 
 

@@ -1,8 +1,8 @@
 """Whether an equation has the same coefficients in every part of the data.
 
-A true term has. A stand-in for another, or an artefact, does not. Each coefficient is allowed to
-vary by one slow wave along each axis, and between the patches. Multiplying a term by such a wave
-only shifts its rows by one mode, so the test needs no new integrals.
+A true term keeps its coefficient, and a stand-in or an artefact does not. Each coefficient is
+allowed to vary by one slow wave along each axis, and between the patches. Multiplying a term by
+such a wave only shifts its rows by one mode, so the test needs no new integrals.
 """
 
 import numpy as np

@@ -10,7 +10,7 @@ from pdesift.numerics.symbol import Symbol
 
 # The test looks at waves this many times shorter than the data resolves.
 BEYOND_THE_DATA = 10.0
-# The number of places to give.
+# Callers linearise the equations at this many places.
 PLACES = 100
 
 

@@ -1,4 +1,4 @@
-"""The three questions of the verdict, for an equation that was fitted to the weak form's rows."""
+"""The questions of the verdict, for an equation that was fitted to the weak form's rows."""
 
 import numpy as np
 
@@ -25,7 +25,10 @@ from pdesift.sift.weak_form.weak_library import WeakLibrary
 
 
 def within_noise(found: Answer) -> bool:
-    """Up to the small error of a solver or of the sampling, if no further term would be needed."""
+    """Whether it leaves only noise, or also as little as a solver or the sampling could cause.
+
+    In the second case, and if it is long, every shorter equation must fit far worse.
+    """
     estimate = found.estimate
     exact = estimate.misfit <= NOISE_ALLOWANCE and not _is_long(found)
     close = is_close(estimate.misfit, estimate.unexplained)
@@ -33,6 +36,7 @@ def within_noise(found: Answer) -> bool:
 
 
 def is_close(misfit: float, unexplained: float) -> bool:
+    """Whether the misfit beyond the noise is small enough for a solver or the sampling."""
     return unexplained * (1 - NOISE_ALLOWANCE / max(misfit, 1e-300)) <= SYSTEMATIC**2
 
 
@@ -81,6 +85,7 @@ def _is_long(found: Answer) -> bool:
 
 
 def _has_elbow(found: Answer) -> bool:
+    """Whether the best equation with fewer major terms leaves far more beyond the noise."""
     noise = found.estimate.weighted.numbers
     rss = found.estimate.misfit * noise
     from_noise = min(rss, noise)

@@ -16,6 +16,7 @@ from pdesift.sift.weak_fit.noise_propagation import PatchNoise
 from pdesift.sift.weak_form.variation import Variation
 from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
 
+# The noise's influence is smooth, so above this many cells every other one along an axis is enough.
 MANY_CELLS = 10_000
 
 
@@ -27,11 +28,12 @@ class Weighted:
     target: np.ndarray
     variance: np.ndarray  # of each complex row, before the scaling
     is_real: bool
-    model: np.ndarray  # whose noise the weights are
-    is_noise: bool
+    model: np.ndarray  # the coefficients for which the noise was propagated
+    knows_its_noise: bool  # see `WeakLibrary`
 
     @property
     def numbers(self) -> int:
+        """How many real numbers the rows hold."""
         return 2 * len(self.target)
 
     @property
@@ -112,6 +114,7 @@ class Design:
         return self.target - _combined(self.columns, model)
 
     def _combination(self, model: np.ndarray) -> np.ndarray:
+        """The residual's coefficients: 1 for the target, then minus the model's."""
         return np.concatenate([np.eye(1, self.functions), -model])
 
     @cached_property
@@ -161,7 +164,7 @@ class Design:
     def _scaled(
         self, columns: np.ndarray, target: np.ndarray, variance: np.ndarray, model: np.ndarray
     ) -> Weighted:
-        """`columns` is changed."""
+        """Scales `columns` in place."""
         scale = np.sqrt(2 / variance)
         columns *= scale[:, None, None]
         return Weighted(
@@ -174,7 +177,6 @@ class Design:
 
     def influences_by_source(self, model: np.ndarray, weights: np.ndarray) -> Iterator[dict]:
         for noise, rows in zip(self.noises, self.library.by_patch(weights), strict=True):
-            # The influence is smooth, so on a large patch every other cell is enough.
             shape = noise.patch.shape
             step = 2 if prod(shape) > MANY_CELLS else 1
             reach = noise.operator(self._combination(model)[:, 0]).influence(rows, step)

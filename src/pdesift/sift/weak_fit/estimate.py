@@ -55,7 +55,10 @@ class Estimate:
 
     @cached_property
     def noise_covariance(self) -> np.ndarray:
-        """For constant coefficients it comes from each cell's effect, as rows share their noise."""
+        """The covariance that the noise gives the fitted numbers.
+
+        For constant coefficients it comes from each cell's effect, as rows share their noise.
+        """
         weighted, covariance = self.weighted, self._plain_covariance
         if self.design.functions == 1:
             columns = weighted.columns[:, self.terms, 0]

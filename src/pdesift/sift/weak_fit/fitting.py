@@ -43,6 +43,7 @@ class Fit:
 
 
 def fit(design: Design, start: np.ndarray | None = None) -> Fit:
+    """By the strict standard, or by the lenient one if that completes the equation."""
     strict = _alternate(design, _first_guess(design) if start is None else start, STRICT)
     strict = _most_likely(strict if start is not None else _from_highest_derivative(strict))
     short, choice = strict.estimate, strict.choice
@@ -101,6 +102,7 @@ def single_term(design: Design, term: int) -> np.ndarray:
 
 
 def _is_worth_its_length(long: Estimate, short: Estimate) -> bool:
+    """Whether the further terms remove most of the misfit, and change a coefficient markedly."""
     design = long.design
     change = np.einsum("rtf,tf->tr", design.columns, long.model - short.model)[short.terms]
     before = np.einsum("rtf,tf->tr", design.columns, short.model)[short.terms]
@@ -143,4 +145,5 @@ def _earns_entry(longer: Estimate, before: set[int]) -> bool:
 
 
 def needed_z(estimate: Estimate) -> np.ndarray:
+    """How many standard errors from zero each term must stand."""
     return LEAST_Z * np.sqrt([cost(estimate.design.plan.fluxes[t]) for t in estimate.terms])

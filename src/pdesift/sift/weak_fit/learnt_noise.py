@@ -55,16 +55,23 @@ class _Leftover:
 
     @property
     def share(self) -> float:
-        """Of the field's spread."""
+        """The implied noise, as a share of the field's spread."""
         return float(np.minimum(self.power, self.local).sum() / self.power.sum()) ** 0.5
 
     @property
     def stands_alone(self) -> bool:
-        """A misfit is a share of each mode's signal. Noise is all there is in the weak modes."""
+        """Whether the residual makes up much of the weak modes, as noise does.
+
+        A missing term would leave only a small share of each mode's signal.
+        """
         near = (self.power > self.level / 10) & (self.power < ROW_ABOVE_NOISE * self.level)
         return near.sum() > STRONGEST_ROWS and np.median((self.own / self.power)[near]) > 0.3
 
     def refit(self, as_noise: bool, doubted: bool = False) -> Fit:
+        """Weighted by nearly one level if `as_noise`, and else by each row's neighbourhood.
+
+        An equation whose noise is `doubted` can be no better than `approximate`.
+        """
         noise = np.maximum(self.local / LOCAL_EXCESS, self.level) if as_noise else self.local
         kept = self.power >= 0.999 * ROW_ABOVE_NOISE * self.level
         library = _with_noise(self.design.library, kept, np.maximum(noise / self.known, 1))
@@ -76,8 +83,8 @@ def fit_in_learnt_noise(estimate: Estimate) -> Learnt | None:
     """None if too much of the field would have to be noise."""
     design, name = estimate.design, estimate.design.plan.lhs.name
     found, left = _settle(_Leftover(design, estimate.model), as_noise=True)
-    level = found.estimate.misfit < NOISE_ALLOWANCE and left.share <= LOUDEST_LEARNT_NOISE
-    if level and left.stands_alone and _is_spread_evenly(found.estimate):
+    fits = found.estimate.misfit < NOISE_ALLOWANCE and left.share <= LOUDEST_LEARNT_NOISE
+    if fits and left.stands_alone and _is_spread_evenly(found.estimate):
         note = f"The noise in {name} is correlated, so it was read from what the equation leaves."
         return Learnt(found, left.share, [note])
     _, left = _settle(left, as_noise=False)

@@ -21,6 +21,7 @@ from pdesift.sift.fluxes import Candidate, Flux
 from pdesift.sift.weak_fit.noise_operator import Channel, NoiseOperator, Source
 from pdesift.sift.weak_form.patch import Patch
 
+# The mean of a product of two g is taken over this many cells.
 SAMPLES = 1000
 
 

@@ -72,6 +72,7 @@ def make_blocks(
 
 
 def _combined(fields: Sequence[Resolution]) -> Resolution:
+    """The resolution that serves all fields."""
     return Resolution(*(max(each) for each in zip(*fields, strict=True)))
 
 

@@ -7,13 +7,16 @@ import numpy as np
 
 from pdesift.numerics.tiles import Box, whole
 
+# The fewest cells along any axis of a box.
 MIN_SIDE = 10
 MAX_BOXES = 12
+# The most layers that are trimmed from a rough edge.
 MAX_TRIM = 5
 # Large masks are searched in blocks of cells, about this many along an axis.
 RESOLUTION = 96
 # An end of an axis is quiet if it has less than this share of a field's variance in time.
 QUIET = 0.01
+# That variance is taken over about this many frames.
 FRAMES = 24
 
 
@@ -102,7 +105,10 @@ def around_activity(box: Box, fields: Collection[np.ndarray], axes: Iterable[int
 
 
 def _active_range(changes: np.ndarray, axis: int) -> tuple[int, int]:
-    """Noise does not go on into the next layer, as signal does. Too much of it widens the range."""
+    """The layers between the quiet ends of an axis.
+
+    Activity is the product of neighbouring layers, in which signal adds up and noise does not.
+    """
     layers = np.moveaxis(changes, axis, 0)
     products = (layers[1:] * layers[:-1]).reshape(len(layers) - 1, -1).sum(axis=1)
     before, after = (

@@ -131,6 +131,7 @@ class Patch:
         return np.einsum("sc,sc->c", weights.take(own, 1), values) / self.steps[axis] ** order
 
     def inside(self, variable: Variable, count: int) -> np.ndarray:
+        """Its values at a sample of cells away from the edges."""
         return self.variable_at(variable, cells_inside(self.shape, count))
 
     def _differentiate(self, values: np.ndarray, axis: int, order: int) -> np.ndarray:

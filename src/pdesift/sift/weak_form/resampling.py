@@ -22,6 +22,7 @@ OVERSAMPLING = 2.0
 WORTH_COARSENING = 1.4
 # Waves with less than this share of the strongest one's power do not count as signal.
 DYNAMIC_RANGE = 1e-9
+# The spectrum along an axis is averaged over this many lines.
 LINES = 48
 # The roughness penalty of a spline through noisy, irregularly spaced points.
 PENALTY = 2e-3
@@ -46,7 +47,7 @@ def resolution(values: np.ndarray, axis: int) -> Resolution:
     lines = (lines - (lines @ window / window.sum())[:, None]) * window
     spectrum = np.fft.rfft(lines)
     power = (spectrum.real**2 + spectrum.imag**2).mean(axis=0)
-    exact, power = power, np.convolve(power, np.ones(5) / 5, mode="same")
+    unsmoothed, power = power, np.convolve(power, np.ones(5) / 5, mode="same")
     noise = middle(power[len(power) * 2 // 3 :])
     above = np.flatnonzero(
         power > max((1 + 5 / len(lines) ** 0.5) * noise, DYNAMIC_RANGE * power.max())
@@ -61,7 +62,7 @@ def resolution(values: np.ndarray, axis: int) -> Resolution:
     needed = max(MIN_POINTS, 16 * int(np.ceil(2 * OVERSAMPLING * highest / 16)))
     needed = max(needed, length) if has_jumps else needed
     numbers = np.arange(highest + 1.0)
-    slopes = np.maximum(exact[: highest + 1] - 1.5 * noise, 0) * numbers**2 + 1e-300
+    slopes = np.maximum(unsmoothed[: highest + 1] - 1.5 * noise, 0) * numbers**2 + 1e-300
     waves = float(slopes @ numbers**2 / slopes.sum()) ** 0.5
     share = (noise / max(power.mean(), 1e-300)) ** 0.5
     # The tail of a jump may sink into the noise before it shows in full.

@@ -11,8 +11,10 @@ from pdesift.sift.weak_form.taper import Taper
 # In cycles per cell: modes above the first show the noise; those above the second may be aliased.
 NOISE_BAND = (0.25, 0.43)
 HIGHEST_USED = 0.35
+# A mode holds signal whatever its neighbours do, if its power is this many times the noise's.
 ITSELF_ABOVE = 15.0
-WEAKEST = 1e-7  # of the strongest mode's power
+# As shares of the strongest mode's power: the least that counts as signal, and the least noise.
+WEAKEST = 1e-7
 ROUNDING = 1e-20
 
 

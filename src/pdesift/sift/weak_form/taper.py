@@ -18,6 +18,7 @@ from pdesift.numerics.differences import even_weights
 
 # Half the width of the differences used for terms that cannot be integrated by parts.
 DIFFERENCE_REACH = 6
+# The integrals of derivatives are exact on polynomials up to this degree.
 EXACT_DEGREE = 6
 
 

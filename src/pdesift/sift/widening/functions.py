@@ -24,9 +24,11 @@ from pdesift.sift.thresholds import INNER_NUMBER
 from pdesift.sift.weak_fit.estimate import Estimate
 from pdesift.sift.weak_form.variation import Variation
 
+# Of the polynomials that stand in for the functions.
 DEGREE = 24
 # The first values tried, and how often the neighbourhood of the best is looked at more closely.
 VALUES, ZOOMS = 41, 4
+# Of a fitted number, in the text of a term.
 DIGITS = 6
 # Functions of so many other fields are tried too.
 MOST_OTHERS = 2
@@ -44,15 +46,15 @@ class Family(NamedTuple):
         return Parser(self.text, ["u"], ["t", "x"], "equation").whole()
 
 
-def _rates(low: float, high: float) -> tuple[float, float]:
+def _exponents(low: float, high: float) -> tuple[float, float]:
     """Far from zero, a steep exponential would overflow."""
     return 0.3 / (high - low), min(12 / (high - low), 40 / max(high, -low))
 
 
 POWER = Family("u**a", lambda low, high: (0.2, 6.0 * (low > 0)))
 FAMILIES = (
-    Family("exp(a*u)", _rates),
-    Family("exp(-a*u)", _rates),
+    Family("exp(a*u)", _exponents),
+    Family("exp(-a*u)", _exponents),
     Family("sin(a*u)", lambda low, high: (1 / (high - low), 20 / (high - low))),
     Family("cos(a*u)", lambda low, high: (1 / (high - low), 20 / (high - low))),
     Family("u/(a + u)", lambda low, high: (0.03 * high - 2 * min(low, 0), 10 * high)),

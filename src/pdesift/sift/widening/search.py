@@ -95,7 +95,10 @@ class _Widening:
         self.best, self.winner = other, self.tried[-1]
 
     def other_terms(self, plans: list[Plan]) -> None:
-        """They meet the default terms in one search, and must be worth their price there."""
+        """Offer further terms beside the default ones, where they must be worth their price.
+
+        If their answer is taken, `plans` is extended in place.
+        """
         if self.search.terms is not None or not self.is_flat:
             return
         nonlinear = self.search.degree >= Search.degree
@@ -113,12 +116,7 @@ class _Widening:
         changed = [bool(equation.major.keys() - old) for equation in other.equations]
         # Two functions with a free number each fit nearly anything.
         fitted = [
-            {
-                t
-                for f in plan.fluxes
-                if isinstance(f, Flux) and f.slope
-                for t in list(f.expansion)[:1]
-            }
+            {next(iter(f.expansion)) for f in plan.fluxes if isinstance(f, Flux) and f.slope}
             for plan in wider
         ]
         stacked = any(
@@ -155,7 +153,7 @@ class _Widening:
             self._take(other)
 
     def _with_functions(self, library: WeakLibrary, plan: Plan) -> Plan:
-        """Their numbers are fitted beside all plain terms, and again beside the chosen ones."""
+        """Offer functions. Their numbers are fitted beside the plain terms, then the chosen."""
         design = Design(library, plan)
         if not design.is_real:
             return plan

@@ -26,12 +26,13 @@ def excesses(result: Result) -> np.ndarray:
 
 
 def unsettled(result: Result, allowed_miss: float = WORTH_WIDENING) -> np.ndarray:
+    """Per equation: whether it calls for a wider search."""
     series = [_looks_like_a_series(equation, result) for equation in result.equations]
     return (ranks(result) > 0) | (excesses(result) > allowed_miss**2) | series
 
 
 def settles(new: Result, old: Result, changed: Sequence[bool]) -> bool:
-    """Freedom improves any approximate equation, so a wider one counts only if it leaves noise."""
+    """Freedom improves any approximate equation, so a wider one must leave only noise."""
     after = ranks(new)
     return bool((after <= ranks(old)).all() and (after[list(changed)] == 0).any())
 
@@ -51,8 +52,8 @@ def _looks_like_a_series(equation: Equation, result: Result) -> bool:
     factors = (pair for term in equation.coefficients for pair in term.powers)
     coordinates = set(map(Variable, result.dims))
     # Clean data shows a solver's error as a minor term. In noise it takes a larger cause.
-    usual = max(result.noise_level.values()) < FAINTEST
-    if len(equation.minor) > usual or any(f in coordinates and p > 0 for f, p in factors):
+    usual_minor = int(max(result.noise_level.values()) < FAINTEST)
+    if len(equation.minor) > usual_minor or any(f in coordinates and p > 0 for f, p in factors):
         return True
     return any(
         len(own) > 1 + (1 in own) or own == {3} for own in powers_by_site(equation, result.fields)
