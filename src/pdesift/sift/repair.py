@@ -25,7 +25,8 @@ MOST_LISTED = 12
 def clean(run: xr.Dataset) -> xr.Dataset:
     """The run with outliers and small gaps refilled, and a mask `<name>_repaired` per variable.
 
-    Holes too large to refill, and dead scan lines, are NaN in the result.
+    Holes too large to refill are NaN. Uneven noise adds its deviations as `<name>_noise`, and noise
+    that is cut off at zero adds `<name>_cut_off`. Sparse data goes to the joint fit's smoother.
     """
     if is_sparse(run):
         from pdesift.sift.joint_fit.repairing import repair_samples  # slow to import
@@ -73,9 +74,9 @@ def _repair(run: xr.Dataset, variables: Sequence[str]) -> xr.Dataset:
 
 
 def repair_field(
-    values: np.ndarray, coordinates: Sequence[np.ndarray], profile: np.ndarray | None = None
+    values: np.ndarray, coordinates: Sequence[np.ndarray], noise: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The repaired array and the mask of the cells that were changed."""
+    """The repaired array and the mask of the cells that were changed. `noise` is as for a block."""
     holes = find_holes(np.isnan(values))
     repaired, mask, lowest = values, np.zeros(values.shape, bool), 0.0
     tiles = split(whole(values.shape), tile_counts(values.shape, TILE_CELLS[values.ndim]))
@@ -86,7 +87,7 @@ def repair_field(
             block,
             [coordinate[side] for coordinate, side in zip(coordinates, wide, strict=True)],
             np.ascontiguousarray(holes[wide]) if holes is not None and holes[wide].any() else None,
-            None if profile is None else np.ascontiguousarray(profile[wide]),
+            None if noise is None else np.ascontiguousarray(noise[wide]),
         )
         if len(cells):
             block, marks = block.copy(), np.zeros(block.shape, bool)

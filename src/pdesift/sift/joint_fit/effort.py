@@ -16,4 +16,4 @@ class Effort:
     def spend(self, work: float) -> None:
         self.spent += work
         if self.spent > self.limit:
-            raise InputError("The joint fit gave up after a brief search: set `thorough`.")
+            raise InputError("The joint fit gave up after a brief search.")

@@ -85,31 +85,34 @@ class NoiseProfile:
 
 def noise_profile(values: np.ndarray) -> NoiseProfile | None:
     """None if the noise is about even, or if there is none."""
-    sample = Differences.of(values)
-    if len(sample.cells) < 8 * LEAST_IN_GROUP or not sample.active_noise:
+    differences = Differences.of(values)
+    if len(differences.cells) < 8 * LEAST_IN_GROUP or not differences.active_noise:
         return None
-    keys = dict(enumerate(np.unravel_index(sample.cells, values.shape))) | {None: sample.level}
-    if all(_is_plainly_even(sample, key) for key in keys.values()):
+    keys = dict(enumerate(np.unravel_index(differences.cells, values.shape))) | {
+        None: differences.level
+    }
+    if all(_is_plainly_even(differences, key) for key in keys.values()):
         return None
-    step = quantum(values.real.take(sample.cells))
+    step = quantum(values.real.take(differences.cells))
     # Noise far under the largest is all alike, or the tails of a localised field would decide.
-    faint = float(np.quantile(sample.fourth.min(axis=0), 0.99)) / MOST_TRUSTED
-    groups = {axis: _by_group(key, sample.fourth, step, faint) for axis, key in keys.items()}
+    faint = float(np.quantile(differences.fourth.min(axis=0), 0.99)) / MOST_TRUSTED
+    groups = {axis: _by_group(key, differences.fourth, step, faint) for axis, key in keys.items()}
     axis = min(
-        groups, key=lambda k: groups[k][2].sum() - PREFERENCE * len(sample.cells) * (k is None)
+        groups, key=lambda k: groups[k][2].sum() - PREFERENCE * len(differences.cells) * (k is None)
     )
     centres, deviations, _, counts = groups[axis]
     # Rounding errs on a plateau too, though no difference shows it.
     deviations = deviations.clip(step / 12**0.5)
     doubt = np.exp(2 / np.sqrt(counts))
     even = np.max(deviations / doubt) < UNEVEN * np.min(deviations * doubt)
-    if even or deviations.max() < FAINTEST * sample.level.std():
+    if even or deviations.max() < FAINTEST * differences.level.std():
         return None
     # Many outliers look like noise too, but leave far too many differences at nothing.
     expected = np.interp(keys[axis], centres, deviations)
     noisy = expected > max(30 * step, faint)
-    if any(map(is_mixture, sample.fourth[:, noisy] / expected[noisy])):
+    if any(map(is_mixture, differences.fourth[:, noisy] / expected[noisy])):
         return None
+    # Far below what is trusted, so it only keeps the weights finite.
     deviations = deviations.clip(deviations.max() / MOST_TRUSTED**2)
     if axis is None:
         return NoiseProfile(_with_signal(values.real, centres, deviations), None)
@@ -120,9 +123,9 @@ def noise_profile(values: np.ndarray) -> NoiseProfile | None:
     return NoiseProfile(np.broadcast_to(along(line, axis, values.ndim), values.shape), axis)
 
 
-def _is_plainly_even(sample: Differences, key: np.ndarray) -> bool:
+def _is_plainly_even(differences: Differences, key: np.ndarray) -> bool:
     """A quick test that most data passes: the differences have about one size at every key."""
-    sizes = np.minimum(sample.fourth.min(axis=0), 3 * sample.active_noise)
+    sizes = np.minimum(differences.fourth.min(axis=0), 3 * differences.active_noise)
     groups = ((key - key.min()) * (GROUPS / (np.ptp(key) + 1e-300))).astype(int)
     counts = np.bincount(groups)
     expected = counts * sizes.mean()

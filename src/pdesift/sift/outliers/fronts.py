@@ -11,7 +11,11 @@ FRONT_JUMP = 0.2
 def on_front(
     values: np.ndarray, cells: np.ndarray, own: np.ndarray, miss: np.ndarray
 ) -> np.ndarray:
-    """Return which cells lie on an abrupt step, between its two levels."""
+    """Return which cells lie on an abrupt step, between its two levels.
+
+    The step is sought in `values`. The cells' own values come from the array `own`, and `miss` is
+    how far each is from its prediction.
+    """
     # Lying between the neighbours along the last axis is a quick test that most outliers fail.
     left, right = (values.take(cells + step, mode="clip") for step in (-1, 1))
     own = own.take(cells)

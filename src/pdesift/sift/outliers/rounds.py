@@ -10,7 +10,7 @@ from pdesift.numerics.arrays import boxes_around, middle, neighbours, sample, wi
 from pdesift.sift.outliers.coherence import is_signal
 from pdesift.sift.outliers.fronts import limit_overshoot, on_front
 from pdesift.sift.outliers.refill import refill
-from pdesift.sift.outliers.screen import only_noise, screen
+from pdesift.sift.outliers.screen import CROWDED, only_noise, screen
 from pdesift.sift.outliers.smoothness import Smoothness
 from pdesift.sift.outliers.stencil import Stencil
 from pdesift.sift.thresholds import FLAG_ABOVE, RELEASE_BELOW
@@ -29,11 +29,11 @@ def repair_block(
     data: np.ndarray,
     coordinates: list[np.ndarray],
     holes: np.ndarray | None,
-    profile: np.ndarray | None,
+    noise: np.ndarray | None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the flat indices of the cells to change, and their values. `holes` are skipped.
 
-    `profile` is the standard deviation of each cell's noise, if that is uneven.
+    `noise` is the standard deviation of each cell's noise, if that is uneven.
     """
     missing = np.isnan(data)
     known = sample(data.real)[~sample(missing)]
@@ -44,10 +44,10 @@ def repair_block(
     with np.errstate(over="ignore"):
         np.multiply(data - centre, 1 / size, out=measured, casting="unsafe")
     np.clip(measured.view(np.float32), -LARGEST_VALUE, LARGEST_VALUE, out=measured.view(np.float32))
-    least = np.float32(0) if profile is None else (profile / size).astype(np.float32)
-    if missing.all() or (not missing.any() and only_noise(measured, coordinates, least)):
+    least_noise = np.float32(0) if noise is None else (noise / size).astype(np.float32)
+    if missing.all() or (not missing.any() and only_noise(measured, coordinates, least_noise)):
         return np.empty(0, np.intp), np.empty(0, data.dtype)
-    flagged, guess, spread = screen(measured, missing, least)
+    flagged, guess, spread = screen(measured, missing, least_noise)
     spread = spread or 1.0
     guess /= spread
     measured /= spread
@@ -58,8 +58,8 @@ def repair_block(
     order, repeated = 2, False
     for _ in range(MAX_ROUNDS):
         stencils = [Stencil(coordinates, axis, order) for axis in range(data.ndim)]
-        model = Smoothness(values, stencils, flagged, holes, least / spread)
-        bounds = model.residual_bounds()
+        model = Smoothness(values, stencils, flagged, holes, least_noise / spread)
+        bounds = np.abs(model.gradient) / model.least_inverse_std
         found = _new_outliers(values, model, bounds, flagged)
         flagged.reshape(-1)[found] = True
         # At an unchanged order, most refills still stand.
@@ -84,10 +84,9 @@ def repair_block(
     small = change * model.least_inverse_std.take(cells) < RELEASE_BELOW
     small[small] = change[small] * model.inverse_std(cells[small]) < RELEASE_BELOW
     cells = cells[~small]
-    known = cells[~missing.take(cells)]
-    if len(known):
-        signal = is_signal(measured.take(known) - values.take(known), known, data.shape)
-        cells = np.setdiff1d(cells, known[signal], assume_unique=True) if signal.any() else cells
+    if len(wrong := cells[~missing.take(cells)]):
+        signal = is_signal(measured.take(wrong) - values.take(wrong), wrong, data.shape)
+        cells = np.setdiff1d(cells, wrong[signal], assume_unique=True) if signal.any() else cells
     return cells, values.take(cells).astype(data.dtype) * (spread * size) + centre
 
 
@@ -100,10 +99,13 @@ def _typical_size(values: np.ndarray) -> float:
 
 
 def _new_outliers(
-    values: np.ndarray, model: Smoothness, residuals: np.ndarray, flagged: np.ndarray
+    values: np.ndarray, model: Smoothness, bounds: np.ndarray, flagged: np.ndarray
 ) -> np.ndarray:
-    """Return flat indices. An outlier's neighbours have large residuals too, and are left out."""
-    cells = np.flatnonzero((residuals > FLAG_ABOVE) & ~flagged)
+    """Return flat indices. An outlier's neighbours have large residuals too, and are left out.
+
+    `bounds` are the sizes of the standardised residuals, or somewhat more.
+    """
+    cells = np.flatnonzero((bounds > FLAG_ABOVE) & ~flagged)
     inverse_std = model.inverse_std(cells)
     height = np.abs(model.gradient.take(cells)) / inverse_std
     miss = height / inverse_std
@@ -132,6 +134,6 @@ def _release(
     flagged.put(cells, False)
     # Inside a patch of outliers the refill is too uncertain to vouch for a cell, and a wrong cell
     # that is released would pull the next refill towards itself.
-    inside = flagged.take(boxes_around(cells, values.shape)).sum(axis=0) > 0.4 * 3**values.ndim
+    inside = flagged.take(boxes_around(cells, values.shape)).sum(axis=0) > CROWDED * 3**values.ndim
     flagged.put(cells[inside], True)
     values.put(cells[~inside], measured.take(cells[~inside]))

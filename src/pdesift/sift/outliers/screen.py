@@ -17,12 +17,14 @@ from pdesift.sift.outliers.stencil import Stencil
 
 # Departures below this share of the field's spread are left to the finer rounds.
 GROSS = 0.05
+# A cell lies in a patch of outliers if more than this share of the box around it is flagged.
+CROWDED = 0.4
 PASSES = 4
 FILL_PASSES = 6
 
 
 def only_noise(
-    values: np.ndarray, coordinates: list[np.ndarray], least: np.ndarray | np.float32
+    values: np.ndarray, coordinates: list[np.ndarray], least_noise: np.ndarray | np.float32
 ) -> bool:
     """Whether no difference along any axis is larger than Gaussian noise would make it."""
     largest_normal = np.sqrt(2 * np.log(values.size)) + 1.3
@@ -32,9 +34,9 @@ def only_noise(
         typical = sample(sizes)
         typical = typical[typical > 0]
         even = middle(typical) / NORMAL_MEDIAN
-        if not least.ndim and is_mixture(typical):
+        if not least_noise.ndim and is_mixture(typical):
             return False
-        if not (sizes <= largest_normal * np.maximum(even, stencil.of_noise(least))).all():
+        if not (sizes <= largest_normal * np.maximum(even, stencil.of_noise(least_noise))).all():
             return False
     return True
 
@@ -81,7 +83,7 @@ def neighbour_mean(values: np.ndarray, unknown: np.ndarray) -> np.ndarray:
 
 
 def screen(
-    values: np.ndarray, missing: np.ndarray, least: np.ndarray | np.float32
+    values: np.ndarray, missing: np.ndarray, least_noise: np.ndarray | np.float32
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """Return a mask of the gross outliers, a rough estimate of the field, and its spread.
 
@@ -91,7 +93,7 @@ def screen(
     start = neighbour_mean(values, missing) if missing.any() else values
     guess = median_of_three(start)
     spread, miss = _spread(guess), np.abs(start - guess)
-    noise = np.maximum(least, middle(sample(miss)[~sample(missing)]) / 0.5)
+    noise = np.maximum(least_noise, middle(sample(miss)[~sample(missing)]) / 0.5)
     certain = missing
     # Among many other outliers, the median itself is full of jumps.
     if np.mean(sample(miss > np.maximum(GROSS * spread, 4 * noise))) < 0.04:
@@ -108,7 +110,7 @@ def screen(
         if not _has_patch(flagged, flagged != before):
             break
         count = window_sum(flagged.view(np.uint8), 1)
-        crowded = count > 0.4 * 3**values.ndim
+        crowded = count > CROWDED * 3**values.ndim
         packed = window_sum(count > 0.6 * 3**values.ndim, 1)
         guess = median_of_three(
             neighbour_mean(np.where(flagged, guess, start), flagged & crowded | packed)

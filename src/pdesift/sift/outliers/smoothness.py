@@ -10,6 +10,7 @@ finely sampled axes, and is weak at steep fronts. Cell i has the leave-one-out r
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -56,13 +57,13 @@ class Smoothness:
         ):
             stencil.add_transposed(difference * weight, self.gradient)
 
-    def residual_bounds(self) -> np.ndarray:
-        """The sizes of the standardised residuals, cheaply, and up to 1.5 times too large."""
+    @cached_property
+    def least_inverse_std(self) -> np.ndarray:
+        """`inverse_std` of all cells, cheaply, and up to 1.5 times too small."""
         diagonal = np.full(self.gradient.shape, LEAST_WEIGHT, np.float32)
         for stencil, weight in zip(self.stencils, self.weights, strict=True):
             stencil.add_largest(weight, diagonal)
-        self.least_inverse_std = np.sqrt(diagonal, out=diagonal)
-        return np.abs(self.gradient) / self.least_inverse_std
+        return np.sqrt(diagonal, out=diagonal)
 
     def inverse_std(self, cells: np.ndarray) -> np.ndarray:
         """One over the standard deviation of these cells' leave-one-out residuals."""

@@ -46,6 +46,7 @@ SWITCHES: dict[str, tuple[str, Any]] = {
     "fronts": ("outliers.rounds.on_front", lambda _, cells, *others: _none_of(cells)),
     "overshoot": ("outliers.rounds.limit_overshoot", always(None)),
     "rough_edges": ("weak_form.blocks.without_rough_edges", unchanged),
+    "around_activity": ("weak_form.blocks.around_activity", unchanged),
     "hidden_jumps": ("weak_form.blocks.hides_jumps", always(False)),
     "plain_terms_first": ("subsets._of_plain_terms", always(None)),
     "second_start": ("weak_fit.fitting._from_highest_derivative", unchanged),

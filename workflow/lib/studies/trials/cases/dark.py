@@ -25,6 +25,17 @@ def colony(seed: int) -> Problem:
     return Problem(box.solve(truth, {"u": start}).u, truth)
 
 
+def speck(place: float, seed: int) -> Problem:
+    """Two puffs that fill a hundredth of a long line."""
+    t, x = np.linspace(0.1, 1.5, 80)[:, None], np.linspace(0, 300, 4000)
+    distance = x - place - 0.2 * generator(seed).random() + DRIFT["u_x"] * t
+    u = sum(
+        height * np.exp(-((distance - shift) ** 2) / (4 * DRIFT["u_xx"] * age)) / np.sqrt(age)
+        for height, shift, age in ((1, 0, t + 0.2), (-0.5, 0.5, t))
+    )
+    return Problem(field_of(np.asarray(u), t, x), {"u_t": DRIFT})
+
+
 FEATURES: dict[str, Case] = {
     "spot": partial(puff, HEAT),
     "plume": partial(puff, DRIFT),
@@ -44,4 +55,7 @@ CASES = {
     f"{name}/{feature}": detector.on(case)
     for name, detector in DETECTORS.items()
     for feature, case in FEATURES.items()
+} | {
+    f"white10/speck_{name}": DETECTORS["white10"].on(partial(speck, place))
+    for name, place in (("at_an_edge", 0.5), ("inside", 127))
 }

@@ -27,6 +27,22 @@ def diffusion(name: str, rate: float, axes: str = "xy") -> dict[str, float]:
     return {f"{name}_{axis}{axis}": rate for axis in axes}
 
 
+def speck(seed: int) -> Problem:
+    """Two puffs that drift and spread in one corner of a plane."""
+    axes = {
+        "t": np.linspace(0.1, 1.1, 40),
+        "x": np.linspace(0, 25, 200),
+        "y": np.linspace(0, 25, 200),
+    }
+    t, x, y = np.meshgrid(*axes.values(), indexing="ij", sparse=True)
+    x, y = x - t - 0.3, y - 0.6 - 0.2 * generator(seed).random()
+    u = sum(
+        height * np.exp(-((x - shift) ** 2 + (y - shift) ** 2) / (0.4 * age)) / age
+        for height, shift, age in ((1, 0, t + 0.4), (-0.4, 0.5, t + 0.2))
+    )
+    return Problem(xr.DataArray(u, axes, name="u"), {"u_t": {"u_x": -1, **diffusion("u", 0.1)}})
+
+
 def advection(name: str) -> dict[str, float]:
     return {f"u*{name}_x": -1, f"v*{name}_y": -1}
 
@@ -98,6 +114,7 @@ SYSTEMS: dict[str, Case] = {
         Box(8, (24, 24, 24), duration=4, frames=25, steps=2),
     ),
     "vorticity": vorticity,
+    "speck2d": speck,
 }
 
 CASES = with_noise(SYSTEMS, 0.05)
