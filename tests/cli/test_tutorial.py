@@ -37,4 +37,4 @@ def test_the_tutorial_runs_and_prints_what_it_shows(pdesift_command, capsys):
     assert Path("june.csv").read_text("utf-8").startswith(*blocks("csv"))
     assert pdesift.load("soil.json").parameters["D"].value == pytest.approx(0.005, rel=0.02)
     for name in ("series_T", "parts", "dispersion_x"):
-        assert name in Path("june.html").read_text("utf-8") and Path(f"figures/{name}.pdf").exists()
+        assert name in Path("june.html").read_text("utf-8") and Path(f"june/{name}.pdf").exists()

@@ -1,5 +1,7 @@
 """`repair` on data that is too large to load."""
 
+import dask
+import numpy as np
 import pytest
 import xarray as xr
 from support.fields import with_outliers
@@ -48,3 +50,9 @@ def test_the_command_writes_chunk_by_chunk(tmp_path, capsys):
 
     assert main(["repair", str(tmp_path / "in.nc"), "-o", str(tmp_path / "out.csv")]) == 2
     assert "write a .nc file" in capsys.readouterr().err and not (tmp_path / "out.csv").exists()
+
+
+def test_values_that_are_made_missing_are_marked():
+    data = CLEAN.where(abs(CLEAN.x - 100) > 0.2, 1e-3 * np.sin(50 * CLEAN.t))
+    cleaned, mask = dask.compute(*pdesift.repair(data))
+    assert cleaned.isnull().any() and mask.where(cleaned.isnull(), True).all()

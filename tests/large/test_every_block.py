@@ -83,3 +83,25 @@ def test_a_file_by_every_route_and_on_a_cluster(tmp_path, capsys):
             with get_task_stream() as tasks:
                 assert_found(pdesift.discover(data), expected, 1e-9)
             assert len({task["worker"] for task in tasks.data}) == 2
+
+
+@pytest.mark.parametrize(
+    "second",
+    [ripples(0.4).where(NOISY.x < 120), ripples(0.4).where(NOISY.t > 0.9), pulses(150).round(5)],
+    ids=["missing far out", "missing at first", "zero but for a pulse"],
+)
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("most", [100_000, 10**7], ids=["in blocks", "in memory"])
+def test_a_field_that_some_blocks_lack_has_its_equation(second, most, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_VALUES", most)
+    monkeypatch.setattr(limits, "SAMPLED_VALUES", 240_000)
+    result = pdesift.discover(xr.Dataset({"u": with_noise(ripples(-0.3), 0.02), "v": second}))
+    assert [coefficients(equation) for equation in result.equations] == [
+        pytest.approx({"u_x": 0.3, "u_xx": 0.02}, rel=0.01),
+        pytest.approx({"v_x": -0.4, "v_xx": 0.02}, rel=0.01),
+    ]
+
+
+@pytest.mark.parametrize("shore", [27, 29.2, 34])
+def test_a_lake_in_much_land(shore):
+    assert_found(pdesift.discover(NOISY.where((NOISY.x > 3) & (NOISY.x < shore))), DRIFT, 0.05)

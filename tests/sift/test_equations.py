@@ -200,3 +200,26 @@ def test_the_full_covariance_lowers_the_error(monkeypatch):
     with_it = errors()
     monkeypatch.setattr("pdesift.sift.weak_fit.full_covariance.MAX_ROWS", 0)
     assert (with_it < errors()).all()
+
+
+def test_a_high_derivative_does_not_vouch_for_itself_in_many_small_blocks():
+    axes = {"t": np.linspace(0, 3, 40)} | dict.fromkeys("xyz", np.linspace(0, 6, 44))
+    t, *space = np.meshgrid(*axes.values(), indexing="ij", sparse=True)
+    rng, u = np.random.default_rng(0), 0
+    for _ in range(14):
+        k, phase = rng.uniform(-2, 2, 3), rng.uniform(0, 7)
+        wave = np.exp(1j * (phase + k[0] * space[0] + k[1] * space[1] + k[2] * space[2]))
+        u = u + (wave * np.exp((-0.5j * k[0] - 0.05 * k @ k) * t)).real
+    result = pdesift.discover(with_noise(xr.DataArray(u, axes, name="u"), 0.01, seed=99))
+    assert_found(result, {"u_x": -0.5, "u_xx": 0.05, "u_yy": 0.05, "u_zz": 0.05}, tolerance=0.003)
+
+
+def test_varying_coefficients_from_thinned_rows(monkeypatch):
+    data = with_noise(field(lambda t, x: real(waves(lambda k: -1j * k))(t + t**2 / 4, x)), 0.01)
+    whole = pdesift.discover(data, vary="t", terms=["u_x"])
+    rows = whole.diagnostics["rows"]
+    monkeypatch.setattr("pdesift.sift.weak_form.patching.MAX_VARYING_ROWS", rows // 2)
+    thin = pdesift.discover(data, vary="t", terms=["u_x"])
+    (equation,) = thin.equations
+    assert thin.diagnostics["rows"] < 0.7 * rows
+    assert equation.coefficients["u_x"] == pytest.approx(-1 - equation.grid["t"] / 2, rel=0.02)

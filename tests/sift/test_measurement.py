@@ -20,7 +20,7 @@ from support.fields import (
 import pdesift
 from pdesift.sift.measurement.floor import cut_off_noise
 from pdesift.sift.measurement.invalid import invalid_cells
-from pdesift.sift.measurement.lines import faulty_lines
+from pdesift.sift.measurement.lines import dead_lines, faulty_lines
 from pdesift.sift.measurement.noise import noise_profile
 
 EXACT = field(burgers)
@@ -174,3 +174,24 @@ def test_a_gain_that_flickers_on_a_mostly_dark_field_is_left_alone():
     spot = field(lambda t, x: np.exp(-(x**2) / (0.05 + 0.3 * t)) + 1e-17 * np.sin(x))
     data = spot * (1 + 0.1 * np.random.default_rng(0).normal(size=spot.shape))
     assert pdesift.repair(data)[1].mean() < 0.005
+
+
+def test_outliers_make_no_dead_lines_where_a_slow_field_hardly_moves():
+    t, x = np.linspace(0, 1, 300)[:, None], np.linspace(0, 600, 6000)
+    rng = np.random.default_rng(0)
+    field = np.sin(x) * (1 - 0.6 * t) + 0.01 * rng.normal(size=(300, 6000))
+    field += (rng.random(field.shape) < 0.01) * rng.uniform(-4, 4, field.shape)
+    assert not len(dead_lines(field, 1))
+
+
+def test_the_noise_level_of_a_very_fine_grid_beside_a_rough_input():
+    t, x = np.linspace(0, 10, 1000), np.linspace(0, 40, 2000)
+    modes = np.random.default_rng(0).uniform(-3, 3, 14)
+
+    def drift(t, x):
+        return sum(np.exp(-0.05 * k**2 * t) * np.cos(k * (x - 0.5 * t + 9 * k)) for k in modes)
+
+    u = with_noise(field(drift, t=t, x=x), 0.01)
+    result = pdesift.discover(u.to_dataset(name="u").assign(hour=("t", np.arange(1000) % 24)))
+    assert result.status == "found"
+    assert result.noise_level["u"] == pytest.approx(0.01, rel=0.1)

@@ -46,7 +46,8 @@ def on_every_block(
     heard = [(block, own) for block, own in zip(every, outcomes, strict=True) if own]
     if not (usual := [own.misfits for block, own in heard if block in large.chosen]):
         return _noted(result, "The other blocks took no further part."), runs, cleaned
-    objections = np.array([own.objection(np.median(usual, axis=0)) for _, own in heard])
+    typical = np.ma.median(np.ma.masked_invalid(usual), axis=0).filled(np.nan)
+    objections = np.array([own.objection(typical) for _, own in heard])
     against = [heard[i][0] for i in np.argsort(-objections)[: np.count_nonzero(objections > 1)]]
 
     unseen = [block for block in against if block not in large.chosen][:MOST_ADDED]

@@ -25,7 +25,8 @@ def stage(description: str, steps: int | None = None) -> Iterator[Callable[[], o
         return
     from tqdm import tqdm
 
-    form, ended = None if steps else "{desc} [{elapsed}]", threading.Event()
+    form = "{l_bar}{bar}| [{elapsed}<{remaining}]" if steps else "{desc} [{elapsed}]"
+    ended = threading.Event()
     with tqdm(
         desc=description, total=steps, bar_format=form, delay=DELAY_SECONDS, leave=False, miniters=0
     ) as bar:

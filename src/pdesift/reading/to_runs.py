@@ -87,7 +87,7 @@ def tidy(
     if (count := sum(run.checked_count() for run in runs)) < limits.MIN_VALUES:
         raise too_small(f"it has {count} samples", limits.MIN_VALUES)
     if not whole:
-        runs = [run.cropped() for run in runs]
+        runs = [run.cropped(noted=not blocks) for run in runs]
     roles = _settle_roles(runs, asked=bool(variable_names(options)))
     if not whole and not all(run.fills_grid() for run in runs):
         runs = [run.as_samples() for run in runs]

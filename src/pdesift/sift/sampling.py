@@ -28,7 +28,7 @@ def is_sparse(run: xr.Dataset) -> bool:
         if np.count_nonzero(missing) > missing.size / 2:
             # A grid that is mostly land can still be full elsewhere.
             holes = find_holes(missing)
-            if holes is None or missing[~holes].mean() > 0.5 or not valid_boxes(holes):
+            if holes is None or not valid_boxes(holes) or missing[~holes].mean() > 0.5:
                 return True
     return False
 

@@ -16,14 +16,15 @@ from pdesift.core.runs import dims, names
 from pdesift.core.search import Search
 from pdesift.numerics.arrays import sample
 from pdesift.sift.candidates import Plan, plan_equations
-from pdesift.sift.measurement.noise import MOST_TRUSTED
+from pdesift.sift.measurement.noise import MOST_TRUSTED, Differences
 from pdesift.sift.repair import notes_on
 from pdesift.sift.sampling import SHORTEST_AXIS, needs_joint_fit
 from pdesift.sift.thresholds import COLOURED, SYSTEMATIC, UNRESOLVED
 from pdesift.sift.varying.reporting import reported_points
 from pdesift.sift.weak_form.boxes import MIN_SIDE
 from pdesift.sift.weak_form.patch import Patch
-from pdesift.sift.weak_form.patching import make_patches
+from pdesift.sift.weak_form.patching import make_patches, thinned
+from pdesift.sift.weak_form.spectrum import ROUNDING
 from pdesift.sift.weak_form.weak_library import WeakLibrary, fluxes
 
 
@@ -39,21 +40,20 @@ def library_for(
             f"The weak form needs a full grid with {SHORTEST_AXIS} points on every axis, and one "
             "error for all of it: leave the choice of estimator to the method sift."
         )
-    needed = fluxes(plans)
-    patches, columns, shares = [], [], []
+    patches, shares = [], []
     for run in runs:
         for patch, share in make_patches(run, plans, varying):
-            patch = _with_stated_noise(_with_noise_profile(patch, run), run, share)
-            with np.errstate(all="ignore"):
-                columns.append(patch.integrate(needed))
-            patches.append(patch)
+            patches.append(_with_stated_noise(_with_noise_profile(patch, run), run, share))
             shares.append(share)
     if not patches:
         raise InputError(
             f"Too many cells are missing: no gap-free box of {MIN_SIDE} points along every axis is "
             "left. Give more complete data, or use the method sift, which refills small gaps."
         )
-    matrix = np.concatenate(columns)
+    _limit_weights(patches)
+    patches, needed = thinned(patches, varying) if varying else patches, fluxes(plans)
+    with np.errstate(all="ignore"):
+        matrix = np.concatenate([patch.integrate(needed) for patch in patches])
     if len(undefined := np.flatnonzero(~np.isfinite(matrix).all(axis=0))):
         raise InputError(
             f"The term {needed[undefined[0]].inner} is undefined or infinite somewhere in the "
@@ -67,8 +67,12 @@ def library_for(
         for name in patches[0].fields
     }
     grid = {name: reported_points(runs, name, len(varying)) for name in varying}
+    colour = np.median([p.colour for p in patches])
+    if colour > 2:
+        # On a much coarser grid, the signal's own tail can pass for noise.
+        variances = {name: min(v, _roughness(runs, name) ** 2) for name, v in variances.items()}
     about = _about(runs, variances)
-    colour, loudest = np.median([p.colour for p in patches]), max(about["noise_level"].values())
+    loudest = max(about["noise_level"][plan.lhs.name] for plan in plans)
     if colour > COLOURED and loudest > SYSTEMATIC:
         about["notes"].append(
             "The noise is far stronger in some modes than in others, which was allowed for. "
@@ -79,6 +83,20 @@ def library_for(
 
 
 from_dataset = WeakLibrary.from_dataset
+
+
+def _limit_weights(patches: Sequence[Patch]) -> None:
+    """A patch in which a field is exactly zero would get an infinite weight."""
+    for name in patches[0].fields:
+        least = ROUNDING * max(patch.power[name].mean() for patch in patches)
+        for patch in patches:
+            patch.noise[name] = np.maximum(patch.noise[name], least)
+
+
+def _roughness(runs: Sequence[xr.Dataset], name: str) -> float:
+    """The most noise that the differences along any axis leave room for."""
+    sizes = np.hstack([Differences.of(run.variables[name].values).fourth for run in runs])
+    return float(np.sqrt(np.mean(sizes**2, axis=1)).max()) if sizes.size else np.inf
 
 
 def _with_noise_profile(patch: Patch, run: xr.Dataset) -> Patch:

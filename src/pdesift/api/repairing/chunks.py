@@ -59,7 +59,10 @@ def in_chunks(dataset: xr.Dataset, reading: ReadOptions) -> Repairs:
         blocks = xr.Variable(axes, pieces[name, kind].reshape(grid)).set_dims(fields[name].dims)
         return dask.array.block(blocks.values.tolist())
 
-    note = "The data is repaired in chunks, so the flaws that are found in it are not listed."
+    note = (
+        "The data is repaired in chunks, so its flaws are not listed. The mask marks every value "
+        "that was changed or made missing."
+    )
     values, marks = ({name: joined(name, kind) for name in fields} for kind in (0, 1))
     return Repairs(values, marks, [*plan.notes, note])
 
@@ -83,9 +86,8 @@ class _Chunk:
         outcome = {}
         for name, own in given.items():
             inner = tuple(self.inner.get(str(dim), slice(None)) for dim in stored[name].dims)
-            arrays = (
-                values.get(name, own).astype(own.dtype),
-                marks.get(name, np.zeros(own.shape, bool)),
-            )
-            outcome[name] = [array[inner] for array in arrays]
+            repaired = values.get(name, own).astype(own.dtype)
+            # No note can list the values that were made missing, so the mask has them.
+            changed = marks.get(name, False) | (np.isnan(repaired) & ~np.isnan(own))
+            outcome[name] = [repaired[inner], changed[inner]]
         return outcome

@@ -109,7 +109,7 @@ class LoadedRun:
                 )
         return int(np.count_nonzero(present))
 
-    def cropped(self) -> "LoadedRun":
+    def cropped(self, noted: bool = True) -> "LoadedRun":
         """Without the samples, or the slices at either end of an axis, that hold no value."""
         present, plan = self.present(), self.plan
         if present.all():
@@ -120,7 +120,7 @@ class LoadedRun:
         for index, axis in enumerate(plan.axes):
             filled = np.flatnonzero(_filled(present, index))
             window.append(slice(filled[0], filled[-1] + 1))
-            if empty := len(axis) - (filled[-1] + 1 - filled[0]):
+            if noted and (empty := len(axis) - (filled[-1] + 1 - filled[0])):
                 plan.notes.append(
                     f"Cropped the empty ends of {axis.name}: {empty} of {len(axis)} points."
                 )

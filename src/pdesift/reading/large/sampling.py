@@ -6,6 +6,7 @@ from functools import partial
 from math import prod
 from typing import TypeVar
 
+import numpy as np
 import xarray as xr
 
 from pdesift.core.dates import span_text
@@ -25,17 +26,28 @@ def sample(plans: Sequence[RunPlan], total: int) -> tuple[list[LoadedRun], Block
     lattices = [Lattice.of(plan.shape, cells // BLOCKS_PER_SLAB) for plan in plans]
     blocks, chosen = survey(Blocks(plans, lattices), cells)
     runs = [LoadedRun.of(blocks.plan(block)) for block in chosen]
-    # Where no field changes anywhere, the first is kept to say so.
-    runs = [run for run in runs if not run.lack_of_signal()] or runs[:1]
+    # One block that lacks a field, or is mostly empty, would spoil the search for all.
+    ranks = list(map(_rank, runs))
+    best = [index for index, rank in enumerate(ranks) if rank == max(ranks)]
+    runs, chosen = [runs[index] for index in best], [chosen[index] for index in best]
     loaded = sum(prod(run.plan.shape) * len(run.values) for run in runs)
     note = (
         f"The data's {total:,} values were surveyed in {len(blocks.all())} blocks. The search, the "
         f"check and the figures use {len(runs)} where the field is active, which hold "
-        f"{100 * loaded / total:.2g}% of them."
+        f"{100 * loaded / total:.2g}% of them. They are listed as runs."
     )
     for run in runs:
         run.plan.notes.append(note)
     return runs, blocks, chosen
+
+
+def _rank(run: LoadedRun) -> tuple[int, bool]:
+    """How many variables have values, and whether they are mostly there on a grid of some size."""
+    if run.lack_of_signal():
+        return 0, False
+    present = run.cropped(noted=False).present()
+    full = present.mean() >= 0.5 and min(present.shape) >= limits.LONG_AXIS
+    return sum(not np.isnan(values).all() for values in run.values.values()), bool(full)
 
 
 @dataclass(frozen=True)

@@ -38,13 +38,17 @@ def survey(blocks: Blocks, cells: int) -> tuple[Blocks, list[Block]]:
 
 
 def _activity_maps(blocks: Blocks) -> list[np.ndarray]:
-    """Per run and tile: the largest activity of any field, as a share of that field's highest."""
+    """Per run and tile: the largest share that it has of any field's activity.
+
+    So a field that is active in one place only has its say. Tiles that lack a field count as quiet.
+    """
     sides = np.max([lattice.sides for lattice in blocks.lattices], axis=0).tolist()
     outcomes = blocks.map(partial(_activities, sides), "Surveying the data")
-    highest = np.max([each.reshape(len(each), -1).max(axis=1) for each in outcomes], axis=0)
+    by_field = np.hstack([each.reshape(len(each), -1) for each in outcomes])
+    totals, measured = np.nansum(by_field, axis=1), ~np.isnan(by_field).all(axis=1)
     maps = [np.zeros([cuts[-1] for cuts in lattice.cuts]) for lattice in blocks.lattices]
     for block, outcome in zip(blocks.all(), outcomes, strict=True):
-        shares = (outcome.T / (highest + 1e-300)).T.max(axis=0)
+        shares = np.nan_to_num((outcome.T / (totals + 1e-300)).T[measured].max(axis=0, initial=0))
         own = maps[block.run][block.tiles]
         # Small runs have fewer tiles to a block than large ones.
         pairs = zip(own.shape, sides, strict=True)
@@ -53,7 +57,10 @@ def _activity_maps(blocks: Blocks) -> list[np.ndarray]:
 
 
 def _activities(sides: list[int], run: LoadedRun) -> np.ndarray:
-    """(field, tiles): the variance in time that goes on from cell to cell, as noise does not."""
+    """(field, tiles): the variance in time that goes on from cell to cell, as noise does not.
+
+    It is NaN in a tile without values.
+    """
     found = []
     for name in run.fields:
         values = np.broadcast_to(run.values[name].real, run.plan.shape)
@@ -66,11 +73,11 @@ def _activities(sides: list[int], run: LoadedRun) -> np.ndarray:
         known = np.isfinite(values)
         values = np.where(known, values, 0)
         values = known * (values - values.sum(axis=0) / np.maximum(known.sum(axis=0), 1))
-        products = values[..., 1:] * values[..., :-1]
-        for axis, (length, count) in enumerate(zip(products.shape, sides, strict=True)):
+        products = np.array([values[..., 1:] * values[..., :-1], known[..., 1:]])
+        for axis, (length, count) in enumerate(zip(products.shape[1:], sides, strict=True), 1):
             starts = np.arange(count) * length // count
             products = np.add.reduceat(products, starts, axis) * count / length
-        found.append(np.abs(products))
+        found.append(np.where(products[1], np.abs(products[0]), np.nan))
     return np.array(found)
 
 

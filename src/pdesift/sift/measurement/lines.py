@@ -90,7 +90,10 @@ def dead_lines(values: np.ndarray, axis: int) -> np.ndarray:
             miss_before, miss = np.linalg.norm(
                 np.diff(view[last - 2 : last + 2], 2, axis=0), axis=1
             )
-            if miss > 3 * miss_before and level[last] > 0.3 * np.median(level):
+            # Outliers make a quiet line look active too, but unlike the lines before it.
+            overlaps = np.abs(np.vecdot(view[last - 2 : last], view[last - 1 : last + 1]))
+            alive = (overlaps > 0.5 * level[last - 2 : last] * level[last - 1 : last + 1]).all()
+            if alive and miss > 3 * miss_before and level[last] > 0.3 * np.median(level):
                 quiet = level[last + 1 :] < level[last] / 3
                 marks[last + 1 :] |= np.logical_and.accumulate(quiet)
     # Lines without any measurement are missing, not dead. If a quarter of the lines are quiet,

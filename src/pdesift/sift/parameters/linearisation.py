@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -63,6 +64,14 @@ class Linearisation:
             table = [[s.get(t, 0) / own[t].expansion[t] for s in sums] for t in needed]
             tables.append(np.array(table) + 0.0)
         return Linearisation(library.with_plans(plans), tables, values)
+
+    def keep(self, wanted: Sequence[bool]) -> None:
+        """Drop the other equations, before anything is computed."""
+        self.designs, self.tables, self.models = (
+            list(compress(self.designs, wanted)),
+            list(compress(self.tables, wanted)),
+            list(compress(self.models, wanted)),
+        )
 
     @cached_property
     def weighted(self) -> list[Weighted]:

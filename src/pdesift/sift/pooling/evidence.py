@@ -29,14 +29,15 @@ class Evidence(NamedTuple):
     cells: int
     # Per equation, in units of the noise's variance: the mean square of the residual, of the
     # left-hand side, and of what other values would take from the residual, if that is no chance.
+    # They are NaN for an equation whose field holds no signal in this block.
     misfits: np.ndarray
     wholes: np.ndarray
     gains: np.ndarray
 
     def objection(self, usual_misfits: np.ndarray) -> float:
         """What the claim misses here beyond the noise, over what a solver's error could explain."""
-        beyond = self.misfits - NOISE_ALLOWANCE * np.maximum(usual_misfits, 1)
-        return float(np.max(np.maximum(beyond, self.gains) / self.wholes)) / SYSTEMATIC**2
+        beyond = self.misfits - NOISE_ALLOWANCE * np.fmax(usual_misfits, 1)
+        return float(np.nanmax(np.maximum(beyond, self.gains) / self.wholes)) / SYSTEMATIC**2
 
 
 def spreads(runs: Sequence[xr.Dataset]) -> dict[str, float]:
@@ -53,31 +54,36 @@ def evidence(claim: Claim, largest: Mapping[str, float], run: xr.Dataset) -> Evi
     if is_sparse(run):
         return None
     run = clean(run)
-    if all(spread < FAINTEST * largest[name] for name, spread in spreads([run]).items()):
+    faint = {name: spread < FAINTEST * largest[name] for name, spread in spreads([run]).items()}
+    if all(faint.values()):
         return None
     try:
         fit = claim.on(run)
     except (InputError, FloatingPointError):  # Too many gaps, or a term that is undefined here.
         return None
-    if not any(map(has_signal, fit.designs)):
+    heard = [not faint[design.plan.lhs.name] and has_signal(design) for design in fit.designs]
+    if not any(heard):
         return None
+    fit.keep(heard)
     sums = fit.sums(bool(names(run, "error")))
     inverse = covariance_from(sums.noise, claim.values, claim.scales)
     by_chance = sums.gradient @ inverse @ sums.gradient < len(inverse) + INCONSISTENT**2
     step = least_squares(*fit.real_system())
     gains = [np.mean(np.abs(jacobian @ step) ** 2) / 2 for jacobian in fit.jacobians]
-    return Evidence(
-        sums,
-        prod(run.sizes.values()),
+    by_equation = np.full((3, len(heard)), np.nan)
+    by_equation[:, heard] = (
         fit.misfits(fit.weighted),
         fit.wholes(),
         np.array(gains) * (not by_chance),
     )
+    return Evidence(sums, prod(run.sizes.values()), *by_equation)
 
 
 def pooled(claim: Claim, blocks: Sequence[Evidence]) -> tuple[np.ndarray, np.ndarray]:
     """The values that suit all blocks, and their covariance. Misfit lowers a block's weight."""
-    weights = np.array([1 / max(block.misfits.mean() / NOISE_ALLOWANCE, 1) for block in blocks])
+    weights = np.array(
+        [1 / max(np.nanmean(block.misfits) / NOISE_ALLOWANCE, 1) for block in blocks]
+    )
     information, gradient, noise, excess = map(
         np.array, zip(*(b.sums for b in blocks), strict=True)
     )

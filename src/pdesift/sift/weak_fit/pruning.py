@@ -14,8 +14,9 @@ from pdesift.sift.weak_fit.estimate import Estimate, noise_scale
 from pdesift.sift.weak_fit.fitting import Fit, needed_z
 from pdesift.sift.weak_fit.full_covariance import generalised_least_squares
 
-# A term with this many times the evidence that it needs is not examined further.
-BEYOND_DOUBT = 15.0
+# A term's own noise can give it a z of about the square root of the rows' numbers. With this many
+# times that, it is not examined further.
+BEYOND_DOUBT = 3.0
 # As a root mean square: what all the other terms together may divide the misfit by, on a plateau.
 PLATEAU = 2.0
 
@@ -31,7 +32,7 @@ def prune(found: Fit) -> Fit:
             return replace(found, estimate=refined)
         needed = needed_z(estimate)
         significance = refined.z_scores() / needed
-        if significance.min() < 2 * BEYOND_DOUBT:
+        if refined.z_scores().min() < 2 * _beyond_doubt(estimate):
             significance = np.minimum(significance, _z_scores(estimate, needed) / needed)
         significance[[term in design.plan.forced for term in terms]] = np.inf
         if significance.min() >= 1:
@@ -108,13 +109,17 @@ def _without_idle_parts(estimate: Estimate) -> Estimate:
     return estimate
 
 
+def _beyond_doubt(estimate: Estimate) -> float:
+    return BEYOND_DOUBT * estimate.weighted.numbers**0.5
+
+
 def _z_scores(estimate: Estimate, needed: np.ndarray) -> np.ndarray:
     """With exact errors: the search takes the rows as independent, which can flatter a term."""
     design, terms, z = estimate.design, estimate.terms, estimate.z_scores()
     # A high derivative brings noise that hides the misfit, and so vouches for itself. A close
     # case is therefore judged again, with the noise of the equation that lacks the term.
     weakest = int((z / needed).argmin())
-    if 1 <= z[weakest] / needed[weakest] < BEYOND_DOUBT:
+    if needed[weakest] <= z[weakest] < _beyond_doubt(estimate):
         without = Estimate(design, estimate.weighted, terms[:weakest] + terms[weakest + 1 :])
         weighted = design.weigh(without.reweighted().model)
         z[weakest] = Estimate(design, weighted, terms).z_scores()[weakest]

@@ -24,6 +24,8 @@ RAMP_SHARE = {"time": 0.06, "space": 0.2}
 NOISY, RAMP_WAVES = 1e-3, 0.9
 # Varying coefficients need rows this far beyond the signal's own.
 VARYING_REACH = 10
+# They also need some 70 kB for each row, so all patches together get no more than this many.
+MAX_VARYING_ROWS = 8000
 
 
 def make_patches(
@@ -40,6 +42,26 @@ def make_patches(
     for block, needs, share in make_blocks(run, names, vary):
         tapers = _tapers(block.fields[names[0]].shape, orders, needs, vary)
         yield replace(_patch(block, tapers, plans, vary), scalars=scalars(run)), share
+
+
+def thinned(patches: Sequence[Patch], varying: Sequence[str]) -> list[Patch]:
+    """Within `MAX_VARYING_ROWS`. Each keeps its strongest lines of modes along the varying axes."""
+    share = MAX_VARYING_ROWS / max(sum(patch.modes.shape[1] for patch in patches), 1)
+    return [_strongest(p, varying, share) for p in patches] if share < 1 else list(patches)
+
+
+def _strongest(patch: Patch, varying: Sequence[str], share: float) -> Patch:
+    across = np.array([dim not in varying for dim in patch.dims])
+    _, lines = np.unique(patch.modes * across[:, None], axis=1, return_inverse=True)
+    power = np.sum([each / (each.max() + 1e-300) for each in patch.power.values()], axis=0)
+    strength = np.bincount(lines.ravel(), power)[lines.ravel()]
+    kept = strength >= np.quantile(strength, 1 - share, method="higher")
+    return replace(
+        patch,
+        modes=patch.modes[:, kept],
+        power={name: each[kept] for name, each in patch.power.items()},
+        noise={name: each[kept] for name, each in patch.noise.items()},
+    )
 
 
 def _tapers(
