@@ -118,12 +118,7 @@ def _with_noise(library: WeakLibrary, kept: np.ndarray, factors: np.ndarray) -> 
     parts = map(library.by_patch, (kept, factors, library.columns))
     for patch, rows, factor, block in zip(library.patches, *parts, strict=True):
         if rows.any():
-            noise = {field: (values * factor)[rows] for field, values in patch.noise.items()}
-            power = {field: values[rows] for field, values in patch.power.items()}
-            colour = patch.colour * float(factor.max())
-            patches.append(
-                replace(patch, modes=patch.modes[:, rows], noise=noise, power=power, colour=colour)
-            )
+            patches.append(patch.with_rows(rows, factor))
             columns.append(block[rows])
     return replace(library, patches=patches, columns=np.concatenate(columns))
 

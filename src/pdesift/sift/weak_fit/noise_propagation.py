@@ -23,6 +23,8 @@ from pdesift.sift.weak_form.patch import Patch
 
 # The mean of a product of two g is taken over this many cells.
 SAMPLES = 1000
+# Enough for the channels of a short equation. Those of a long one would fill the memory.
+KEPT_GAINS = 8
 
 
 @dataclass(frozen=True)
@@ -115,15 +117,17 @@ class PatchNoise:
 
     def gain(self, channel: int) -> np.ndarray:
         """The covariance of every channel with this one if all g were 1: (channel, row)."""
-        if channel not in self._gains:
-            source, orders = self.table.channels[channel]
-            same = np.array([other == source for other, _ in self.table.channels])
-            gain = same[:, None] * self.patch.noise[source[0]]
-            for axis, overlap in enumerate(self._overlaps):
-                own = overlap[[o[axis] for _, o in self.table.channels], orders[axis]]
-                gain = gain * own.take(self.patch.modes[axis], axis=1)
+        if channel in self._gains:
+            return self._gains[channel]
+        source, orders = self.table.channels[channel]
+        same = np.array([other == source for other, _ in self.table.channels])
+        gain: np.ndarray = same[:, None] * self.patch.noise[source[0]]
+        for axis, overlap in enumerate(self._overlaps):
+            own = overlap[[o[axis] for _, o in self.table.channels], orders[axis]]
+            gain = gain * own.take(self.patch.modes[axis], axis=1)
+        if len(self._gains) < KEPT_GAINS:
             self._gains[channel] = gain
-        return self._gains[channel]
+        return gain
 
     def covariances(self, combination: np.ndarray, basis: np.ndarray) -> np.ndarray:
         """Each column's covariance with the residual in each row: (row, flux, function).

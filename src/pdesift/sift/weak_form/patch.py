@@ -95,11 +95,27 @@ class Patch:
             points = 4 * int(0.55 * max(high, -low) * axis.length / axis.period) + 8
             if points < 0.7 * axis.length:
                 fields = {name: smooth(values, index, points) for name, values in fields.items()}
+        return self._with_fields(fields)
+
+    def _with_fields(self, fields: dict[str, np.ndarray]) -> "Patch":
         if fields is self.fields:
             return self
-        smoothed = replace(self, fields=fields)
-        smoothed.transform = self.transform
-        return smoothed
+        other = replace(self, fields=fields)
+        other.transform = self.transform
+        return other
+
+    def with_rows(self, kept: np.ndarray, louder: np.ndarray | float = 1.0) -> "Patch":
+        """Only these rows, with their noise's power multiplied by `louder`."""
+        other = replace(
+            self,
+            modes=self.modes[:, kept],
+            power={name: values[kept] for name, values in self.power.items()},
+            noise={name: (values * louder)[kept] for name, values in self.noise.items()},
+            colour=self.colour * float(np.max(louder)),
+        )
+        if "smoothed" in vars(self) and other.bands == self.bands:  # Saves time and memory.
+            other.smoothed = other._with_fields(self.smoothed.fields)
+        return other
 
     def forget(self) -> None:
         """Free the derivatives and products that were kept for reuse."""

@@ -55,13 +55,7 @@ def _strongest(patch: Patch, varying: Sequence[str], share: float) -> Patch:
     _, lines = np.unique(patch.modes * across[:, None], axis=1, return_inverse=True)
     power = np.sum([each / (each.max() + 1e-300) for each in patch.power.values()], axis=0)
     strength = np.bincount(lines.ravel(), power)[lines.ravel()]
-    kept = strength >= np.quantile(strength, 1 - share, method="higher")
-    return replace(
-        patch,
-        modes=patch.modes[:, kept],
-        power={name: each[kept] for name, each in patch.power.items()},
-        noise={name: each[kept] for name, each in patch.noise.items()},
-    )
+    return patch.with_rows(strength >= np.quantile(strength, 1 - share, method="higher"))
 
 
 def _tapers(
