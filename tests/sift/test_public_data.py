@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+import scipy.io
+import xarray as xr
 from support.shared import shared_file
 
 import pdesift
@@ -73,3 +75,14 @@ def test_a_coarse_spiral_is_more_than_a_rotation():
     """The true terms nearly cancel, and what is left looks like the grid's own noise."""
     model = load_model("reaction_diffusion", points={"t": 51, "x": 64, "y": 64})
     assert score(pdesift.discover(simulate(model)), model).right_terms
+
+
+def test_the_measured_beam():
+    """Its bending needs more rows than the smooth simulations do."""
+    velocity = scipy.io.loadmat(shared_file("beam_measured.mat"))["velocity_data1"].T
+    axes = {"t": 1e-6 * np.arange(len(velocity)), "x": np.linspace(0, 0.1, 100)}
+    (equation,) = pdesift.discover(xr.DataArray(velocity, axes, name="u")).equations
+    assert str(equation.lhs) == "u_tt"
+    assert {str(term): c for term, c in equation.major.items()} == pytest.approx(
+        {"u_xxxx": -4.4}, rel=0.1
+    )

@@ -12,7 +12,7 @@ from pdesift.sift.weak_fit.estimate import Estimate
 from pdesift.sift.weak_fit.noise_operator import NoiseOperator
 
 # More rows come with more dimensions, where the step costs more than all the rest.
-MAX_ROWS = 600
+MAX_ROWS = 1200
 # Noise under this share of the field's spread hardly moves the coefficients.
 LEAST_NOISE = 0.005
 # Added to C, whose diagonal is 1, for the noise that it leaves out.

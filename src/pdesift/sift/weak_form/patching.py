@@ -17,7 +17,7 @@ from pdesift.sift.weak_form.taper import Taper
 from pdesift.sift.weak_form.weak_library import fluxes
 
 MIN_ROWS = 48
-MAX_ROWS = {2: 600, 3: 2400, 4: 3600}  # by the number of axes
+MAX_ROWS = 1200  # per space dimension
 # The share of an axis over which its taper rises. Long ramps keep high derivatives quiet.
 RAMP_SHARE = {"time": 0.06, "space": 0.2}
 # In noise above this share of the field, a ramp in space also spans this many of its waves.
@@ -79,9 +79,7 @@ def _patch(block: Block, axes: list[Taper], plans: Sequence[Plan], vary: Sequenc
     sought = [spectra[plan.lhs.name] for plan in plans]
     real = not any(np.iscomplexobj(values) for values in block.fields.values())
     fewest = max(MIN_ROWS, *(3 * len(plan.fluxes) // 4 for plan in plans))
-    # A jump's spectrum hardly falls, so its signal fills many more modes.
-    most = MAX_ROWS[len(axes)] * (2 if block.has_jumps and len(axes) == 2 else 1)
-    chosen = choose_modes(sought, real, fewest, most)
+    chosen = choose_modes(sought, real, fewest, MAX_ROWS * (len(axes) - 1))
     if vary:
         centred = window_sum(np.fft.fftshift(chosen), VARYING_REACH // len(vary), vary)
         chosen = np.fft.ifftshift(centred) & usable(chosen.shape, real)
