@@ -29,8 +29,10 @@ from workflow.lib.benchmarks.meters import (
 DRIFT = {"u_t": large_fields.DRIFT}
 ON_CLUSTER = """
 import sys
+import dask
 from distributed import Client
 from pdesift.cli.main import main
+dask.config.set({"distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None})
 with Client(n_workers=2, threads_per_worker=1, memory_limit="1.5GB", dashboard_address=None):
     sys.exit(main(sys.argv[1:]))
 """

@@ -128,7 +128,10 @@ class _Widening:
             plans[:] = wider
 
     def vary(self, dim: str, plans: list[Plan]) -> None:
-        if not unsettled(self.best, SYSTEMATIC).any():
+        before = excesses(self.best).sum()
+        doubtful = self.best.status != "found" or any(e.minor for e in self.best.equations)
+        misses = ranks(self.best).any()
+        if not unsettled(self.best, SYSTEMATIC).any() or not (misses or before or doubtful):
             return
         self.tried.append(f"coefficients that vary along {dim}")
         chosen = {term for equation in self.best.equations for term in equation.major}
@@ -143,9 +146,7 @@ class _Widening:
         plans = [plan.only(t for t, f in enumerate(plan.fluxes) if is_offered(f)) for plan in plans]
         other = solve(library_for(self.runs, plans, [dim]))
         # A solver's small error gives way a little to any freedom.
-        before, after = excesses(self.best).sum(), excesses(other).sum()
-        doubtful = self.best.status != "found" or any(e.minor for e in self.best.equations)
-        gains = ranks(self.best).any() or (COMPLETING * after <= before and (before or doubtful))
+        gains = misses or COMPLETING * excesses(other).sum() <= before
         changed = [bool(varying_terms(equation)) for equation in other.equations]
         if gains and _varies_clearly(other) and settles(other, self.best, changed):
             for equation in other.equations:
