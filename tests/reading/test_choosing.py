@@ -8,10 +8,10 @@ import pytest
 import xarray as xr
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.opening import open_runs
 from support.saving import assert_same, long_table, tidy, wave
 
 import pdesift
-from pdesift.api.inputs import open_runs
 from pdesift.core.errors import InputError
 from pdesift.reading import limits
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from support.curved import on_a_sphere, radial
+from support.opening import open_runs
 
 import pdesift
-from pdesift.api.inputs import open_runs
 from pdesift.core.errors import InputError
 from pdesift.core.geometry import Geometry
 from pdesift.reading.notes import notes_of

@@ -11,10 +11,10 @@ import xarray as xr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
+from support.opening import open_runs
 from support.saving import assert_same, long_table, plane, tidy, wave
 
 import pdesift
-from pdesift.api.inputs import open_runs
 from pdesift.core.errors import InputError
 from pdesift.core.runs import dims, is_scattered
 from pdesift.reading.tables.labels import parse_label

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 import scipy.io
 import xarray as xr
+from support.opening import open_runs
 from support.saving import (
     arrays,
     assert_same,
@@ -19,7 +20,6 @@ from support.saving import (
     wave,
 )
 
-from pdesift.api.inputs import open_runs
 from pdesift.core.errors import InputError
 from pdesift.core.runs import dims, is_scattered, names
 from pdesift.reading.to_runs import as_runs

@@ -6,9 +6,9 @@ import pytest
 import xarray as xr
 from scipy.io import savemat
 from support.curved import viscous
+from support.opening import open_runs
 
 import pdesift
-from pdesift.api.inputs import open_runs
 from pdesift.core.errors import InputError
 from pdesift.core.runs import names, scalars
 from pdesift.reading.notes import notes_of

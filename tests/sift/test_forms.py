@@ -5,11 +5,11 @@ import pytest
 import xarray as xr
 from support.curved import viscous
 from support.fields import coefficients, with_noise
+from support.opening import open_runs
 from support.sampling import scattered
 from support.solving import WAVES, X, d, solved
 
 import pdesift
-from pdesift.api.inputs import open_runs
 from pdesift.core import storage
 from pdesift.core.search import Search
 from pdesift.stages import build_library, library_from_dataset, regress

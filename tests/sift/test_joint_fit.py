@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 from support.fields import BURGERS, burgers, coefficients, field, with_noise
+from support.opening import open_runs
 from support.sampling import modes, scattered
 
 import pdesift
-from pdesift.api.inputs import open_runs
 from pdesift.core import storage
 from pdesift.core.search import Search
 from pdesift.sift.joint_fit.discovering import _are_minor

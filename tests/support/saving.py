@@ -5,8 +5,7 @@ import numpy as np
 import pandas as pd
 import scipy.io
 import xarray as xr
-
-from pdesift.api.inputs import open_runs
+from support.opening import open_runs
 
 
 def wave(nt=16, nx=24):

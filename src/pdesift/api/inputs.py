@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any, TypeAlias, Unpack
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,6 @@ from pdesift.core.origin import Origin
 from pdesift.core.storage import PathLike
 from pdesift.reading.arranging import Data, arranged
 from pdesift.reading.options import ReadOptions
-from pdesift.reading.to_runs import tidy_runs
 
 Source: TypeAlias = Data | PathLike
 
@@ -42,11 +41,6 @@ def _written(value: object) -> str:
         return repr(os.fspath(value))
     is_array = isinstance(value, Data | np.ndarray | pd.Series)
     return f"<{type(value).__name__}>" if is_array else repr(value)
-
-
-def open_runs(data: Source | Sequence[Source], **reading: Unpack[ReadOptions]) -> list[xr.Dataset]:
-    """The tidy runs in a file, an xarray object, a DataFrame or a list of them."""
-    return tidy_runs(opened(data, reading), reading)
 
 
 def opened(data: Source | Sequence[Source], reading: ReadOptions) -> list[xr.Dataset]:

@@ -34,6 +34,8 @@ HEAVY_NOISE, HIDDEN_JUMP = 0.25, 4.0
 # Noise is coloured if it is this many times stronger under the signal than in the quietest modes.
 # Beyond this share of the field's spread, it may then be signal that the grid does not resolve.
 COLOURED, UNRESOLVED = 10.0, 0.3
+# Up to this ratio it counts as white.
+NEARLY_WHITE = 2.0
 # Noise that is read from a residual is one level, but for modes that show over this many times as
 # much. A freer spectrum would take up a missing term.
 LOCAL_EXCESS = 4.0

@@ -7,7 +7,7 @@ import numpy as np
 
 from pdesift.core.runs import is_even
 from pdesift.numerics.arrays import along, part, window_sum
-from pdesift.numerics.differences import difference_weights
+from pdesift.numerics.differences import difference_weights, even_weights
 
 
 class Stencil:
@@ -127,7 +127,7 @@ class Stencil:
 
 @cache
 def _even_table(order: int) -> np.ndarray:
-    return np.array([[(-1) ** (order - i) * comb(order, i)] for i in range(order + 1)], np.float32)
+    return np.rint(even_weights(order + 1, order)[:1]).T.astype(np.float32)
 
 
 @cache

@@ -48,7 +48,6 @@ class Linearisation:
             raise FloatingPointError
         self.library, self.tables, self.values = library, tables, values
         self.designs = [Design(library, plan) for plan in library.plans]
-        self.models = [table[:, :1] for table in tables]
 
     @staticmethod
     def of(library: WeakLibrary, formulas: Formulas, values: np.ndarray) -> "Linearisation":
@@ -67,11 +66,12 @@ class Linearisation:
 
     def keep(self, wanted: Sequence[bool]) -> None:
         """Drop the other equations, before anything is computed."""
-        self.designs, self.tables, self.models = (
-            list(compress(self.designs, wanted)),
-            list(compress(self.tables, wanted)),
-            list(compress(self.models, wanted)),
-        )
+        self.designs = list(compress(self.designs, wanted))
+        self.tables = list(compress(self.tables, wanted))
+
+    @property
+    def models(self) -> list[np.ndarray]:
+        return [table[:, :1] for table in self.tables]
 
     @cached_property
     def weighted(self) -> list[Weighted]:

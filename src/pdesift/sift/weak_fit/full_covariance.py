@@ -7,7 +7,7 @@ through that, and cuts the errors by a third to a half where noise limits them.
 import numpy as np
 
 from pdesift.numerics.conjugate_gradients import conjugate_gradients
-from pdesift.sift.thresholds import NOISE_ALLOWANCE
+from pdesift.sift.thresholds import NEARLY_WHITE, NOISE_ALLOWANCE
 from pdesift.sift.weak_fit.estimate import Estimate
 from pdesift.sift.weak_fit.noise_operator import NoiseOperator
 
@@ -27,7 +27,7 @@ def generalised_least_squares(estimate: Estimate) -> Estimate:
     patches = design.library.patches
     simple = len(patches) == 1 and design.is_real
     noisy = max(design.library.about["noise_level"].values()) > LEAST_NOISE
-    white = patches[0].colour < 2 and estimate.misfit < NOISE_ALLOWANCE
+    white = patches[0].colour < NEARLY_WHITE and estimate.misfit < NOISE_ALLOWANCE
     if not (simple and noisy and white and len(design.target) <= MAX_ROWS) or patches[0].has_jumps:
         return estimate
     scale = weighted.scale[:, None]
@@ -58,7 +58,7 @@ def _solve(noise: NoiseOperator, scale: np.ndarray, right: np.ndarray) -> np.nda
     patch, by_source = noise.patch, []
     mixing = patch.transform.mixing.astype(np.float32)
     spreading, shape = mixing.T, (-1, *patch.transform.shape)
-    for source in dict.fromkeys(route.source for route in noise.routes):
+    for source in noise.sources:
         gains = np.tile(scale * np.sqrt(patch.noise[source[0]])[:, None], (2, 1))
         typical = gains.mean()
         by_source.append((source, noise.single(source, typical), np.float32(gains / typical)))

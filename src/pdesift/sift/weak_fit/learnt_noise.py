@@ -129,8 +129,7 @@ def _is_spread_evenly(estimate: Estimate) -> bool:
     scaled = estimate.design.residual(estimate.model).conj() / np.sqrt(estimate.weighted.variance)
     kurtoses = []
     for patch, rows in zip(library.patches, library.by_patch(scaled), strict=True):
-        waves = patch.transform.spread(rows[:, None], real=True)
-        field = patch.transform.synthesise(waves, [0] * len(patch.dims))[0]
+        field = patch.transform.synthesise(rows)
         inside = field[np.ix_(*(axis.taper > 0.8 for axis in patch.axes))]
         kurtoses.append(np.mean(inside**4) / max(np.mean(inside**2) ** 2, 1e-300))
     return bool(np.median(kurtoses) < MAX_KURTOSIS)

@@ -44,6 +44,10 @@ class NoiseOperator:
             constant[key] = _Route(source, None, tests)
         return NoiseOperator(patch, [*routes, *constant.values()])
 
+    @property
+    def sources(self) -> list[Source]:
+        return list(dict.fromkeys(route.source for route in self.routes))
+
     def single(self, source: Source, gain: float) -> "NoiseOperator":
         """One source's routes in single precision. `gain` must bring them near 1."""
 
@@ -61,7 +65,7 @@ class NoiseOperator:
         `weights` is (row, sum). For real fields, the sums' real parts are meant.
         """
         patch, reach = self.patch, {}
-        for source in dict.fromkeys(route.source for route in self.routes):
+        for source in self.sources:
             own = weights * np.sqrt(patch.noise[source[0]])[:, None]
             reach[source] = self.to_cells(source, patch.transform.spread(own, patch.is_real), step)
         return reach

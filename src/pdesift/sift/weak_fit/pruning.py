@@ -31,9 +31,10 @@ def prune(found: Fit) -> Fit:
         if len(terms) == 1:
             return replace(found, estimate=refined)
         needed = needed_z(estimate)
-        significance = refined.z_scores() / needed
-        if refined.z_scores().min() < 2 * _beyond_doubt(estimate):
-            significance = np.minimum(significance, _z_scores(estimate, needed) / needed)
+        z = refined.z_scores()
+        if z.min() < 2 * _beyond_doubt(estimate):
+            z = np.minimum(z, _z_scores(estimate, needed))
+        significance = z / needed
         significance[[term in design.plan.forced for term in terms]] = np.inf
         if significance.min() >= 1:
             return replace(found, estimate=refined, minor=_minor(estimate))

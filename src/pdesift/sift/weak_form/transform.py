@@ -73,9 +73,9 @@ class Transform:
         both = np.concatenate([weights, 1j * weights])
         return (self.mixing.T @ (both.real if real else both)).T.reshape(-1, *self.shape)
 
-    def synthesise(self, waves: np.ndarray, orders: Sequence[int], step: int = 1) -> np.ndarray:
-        """After `spread`: weighted sums of the test functions, at every `step`-th cell."""
-        waves = waves * self.scale(orders)
-        for axis in reversed(range(len(orders))):
-            waves = apply(self.tests(axis, orders[axis])[:, ::step].T, waves, axis + 1)
-        return waves
+    def synthesise(self, weights: np.ndarray) -> np.ndarray:
+        """The real part of one weighted sum of the test functions, at every cell."""
+        (values,) = self.spread(weights[:, None], real=True)
+        for axis in reversed(range(values.ndim)):
+            values = apply(self.tests(axis, 0).T, values, axis)
+        return values
