@@ -25,11 +25,11 @@ def on_front(
     cells, own, miss = cells[kept], own[kept], miss[kept]
     around = neighbours(cells, values.shape, 2)
     far_before, before, after, far_after = values.take(around)
-    jump, bend = np.abs(after - before), np.abs(far_after - far_before - (after - before))
+    jump, beside = np.abs(after - before), np.abs(far_after - after) + np.abs(before - far_before)
     # A step has two sides, which a cell on the edge has not.
     jump *= (around[1] != cells) & (around[2] != cells) & (jump > FRONT_JUMP)
     between = _detour(own, before, after).max(axis=0) < 0.3 * miss
-    result[kept] = between & (miss < jump.max(axis=0)) & (bend < 0.3 * jump).any(axis=0)
+    result[kept] = between & (miss < jump.max(axis=0)) & (beside < 0.3 * jump).any(axis=0)
     return result
 
 
