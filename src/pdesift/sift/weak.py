@@ -19,7 +19,7 @@ from pdesift.sift.candidates import Plan, plan_equations
 from pdesift.sift.measurement.noise import MOST_TRUSTED, Differences
 from pdesift.sift.repair import notes_on
 from pdesift.sift.sampling import SHORTEST_AXIS, needs_joint_fit
-from pdesift.sift.thresholds import COLOURED, NEARLY_WHITE, SYSTEMATIC, UNRESOLVED
+from pdesift.sift.thresholds import COLOURED, FAINTEST, NEARLY_WHITE, SYSTEMATIC, UNRESOLVED
 from pdesift.sift.varying.reporting import reported_points
 from pdesift.sift.weak_form.boxes import MIN_SIDE
 from pdesift.sift.weak_form.patch import Patch
@@ -68,10 +68,11 @@ def library_for(
     }
     grid = {name: reported_points(runs, name, len(varying)) for name in varying}
     colour = np.median([p.colour for p in patches])
-    if colour > NEARLY_WHITE:
-        # On a much coarser grid, the signal's own tail can pass for noise.
-        variances = {name: min(v, _roughness(runs, name) ** 2) for name, v in variances.items()}
     about = _about(runs, variances)
+    for name, level in about["noise_level"].items():
+        if colour > NEARLY_WHITE and level > FAINTEST:
+            # On a much coarser grid, the signal's own tail can pass for noise.
+            about["noise_level"][name] *= min(_roughness(runs, name) / variances[name] ** 0.5, 1.0)
     loudest = max(about["noise_level"][plan.lhs.name] for plan in plans)
     if colour > COLOURED and loudest > SYSTEMATIC:
         about["notes"].append(

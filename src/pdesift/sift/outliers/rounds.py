@@ -110,13 +110,14 @@ def _new_outliers(
     height = np.abs(model.gradient.take(cells)) / inverse_std
     miss = height / inverse_std
     # A neighbour lies in some stencil that misses the outlier, and so is small...
-    keep = (height > FLAG_ABOVE) & (model.error_bound(cells) > 0.2 * miss)
+    keep = height > FLAG_ABOVE
+    keep[keep] = model.error_bound(cells[keep]) > 0.2 * miss[keep]
     cells, height, miss = cells[keep], height[keep], miss[keep]
     # ...or, in noise, at least has a smaller residual than the outlier.
     heights = np.zeros(values.size, np.float32)
     heights[cells] = height
     keep = height >= 0.8 * heights.take(neighbours(cells, values.shape, 1)).max(axis=(0, 1))
-    return cells[keep & ~on_front(values, cells, values, miss)]
+    return cells[keep][~on_front(values, cells[keep], values, miss[keep])]
 
 
 def _release(
