@@ -45,7 +45,7 @@ class Fit:
 def fit(design: Design, start: np.ndarray | None = None) -> Fit:
     """By the strict standard, or by the lenient one if that completes the equation."""
     strict = _alternate(design, _first_guess(design) if start is None else start, STRICT)
-    strict = _most_likely(strict if start is not None else _from_highest_derivative(strict))
+    strict = _most_likely(strict if start is not None else _from_derivatives(strict))
     short, choice = strict.estimate, strict.choice
     beyond_noise = max(choice.least_rss - choice.from_noise, 0)
     if choice.rss < NOISE_ALLOWANCE * choice.from_noise + COMPLETING * beyond_noise:
@@ -76,19 +76,26 @@ def _first_guess(design: Design) -> np.ndarray:
     return Estimate(design, design.unmodelled, list(first.best)).model
 
 
-def _from_highest_derivative(found: Fit) -> Fit:
-    """Noisy columns gain little until the weights suit them. This start gives them a chance."""
-    first, fluxes = found.estimate, found.estimate.design.plan.fluxes
-    if first.unexplained < LOST or first.misfit < NOISE_ALLOWANCE:
-        return found
-    term = max(range(len(fluxes)), key=lambda t: (fluxes[t].degree == 1, fluxes[t].order))
-    again = _alternate(first.design, single_term(first.design, term), STRICT)
-    other = again.estimate
-    return (
-        again
-        if other.misfit < first.misfit / 2 and other.unexplained < first.unexplained
-        else found
-    )
+def _from_derivatives(found: Fit) -> Fit:
+    """Noisy columns gain little until the weights suit them. These starts give them a chance."""
+    first, design = found.estimate, found.estimate.design
+    linear = {flux.order: t for t, flux in enumerate(design.plan.fluxes) if flux.degree == 1}
+    lost = first.unexplained >= LOST and first.misfit >= NOISE_ALLOWANCE
+    smooth = all(flux.degree != 1 or flux.order < 2 for flux in first.fluxes)
+    orders = {max(linear, default=0)} if lost else set()
+    for order in sorted((orders | {2} if lost or smooth else orders) & linear.keys()):
+        again = _alternate(design, single_term(design, linear[order]), STRICT)
+        found = again if _is_better(again.estimate, found.estimate) else found
+    return found
+
+
+def _is_better(new: Estimate, old: Estimate) -> bool:
+    """Each is judged by its own noise, and must not owe its fit to having more of that."""
+    if new.unexplained >= old.unexplained:
+        return False
+    if max(new.misfit, old.misfit) < NOISE_ALLOWANCE:
+        return sum(map(cost, new.fluxes)) < sum(map(cost, old.fluxes))
+    return new.misfit < max(old.misfit / 2, NOISE_ALLOWANCE)
 
 
 def single_term(design: Design, term: int) -> np.ndarray:

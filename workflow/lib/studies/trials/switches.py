@@ -49,7 +49,7 @@ SWITCHES: dict[str, tuple[str, Any]] = {
     "around_activity": ("weak_form.blocks.around_activity", unchanged),
     "hidden_jumps": ("weak_form.blocks.hides_jumps", always(False)),
     "plain_terms_first": ("subsets._of_plain_terms", always(None)),
-    "second_start": ("weak_fit.fitting._from_highest_derivative", unchanged),
+    "second_start": ("weak_fit.fitting._from_derivatives", unchanged),
     "own_weights": ("weak_fit.fitting._most_likely", unchanged),
     "completing_terms": ("weak_fit.fitting._is_worth_its_length", always(False)),
     "shrinking": ("selection.beam.SubsetSearch.shrink", always(None)),
