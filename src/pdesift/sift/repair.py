@@ -8,8 +8,8 @@ import xarray as xr
 from pdesift.core.progress import track
 from pdesift.core.runs import dims, names
 from pdesift.numerics.tiles import split, tile_counts, whole, widened
-from pdesift.sift.measurement.floor import cut_off_noise
-from pdesift.sift.measurement.invalid import invalid_cells
+from pdesift.sift.measurement.limits import cut_off_noise, unclipped
+from pdesift.sift.measurement.invalid import Invalid, invalid_cells
 from pdesift.sift.measurement.lines import dead_lines, faulty_lines
 from pdesift.sift.measurement.noise import NoiseProfile, noise_profile
 from pdesift.sift.outliers.gaps import find_holes
@@ -53,13 +53,16 @@ def _repair(run: xr.Dataset, variables: Sequence[str]) -> xr.Dataset:
     changed: dict[Hashable, xr.Variable] = {}
     for name in variables:
         variable = run.variables[name]
-        values, remarks = variable.values, list[str]()
+        values, invalid, remarks = variable.values, list[Invalid](), list[str]()
         if variable.attrs.get("role", "field") == "field":
+            invalid = list(invalid_cells(values))
             values, remarks = _without_invalid(
-                name, values, dict(zip(axes, coordinates, strict=True))
+                name, values, invalid, dict(zip(axes, coordinates, strict=True))
             )
         profile = noise_profile(values)
         values, mask = repair_field(values, coordinates, profile.deviations if profile else None)
+        for cells in (each.cells for each in invalid if each.clipped):
+            values[cells] = unclipped(variable.values, values, cells)
         if (depths := cut_off_noise(values)) is not None:
             remarks.append(f"The noise in {name} is cut off at zero, which was allowed for.")
             changed[f"{name}_cut_off"] = xr.Variable(axes, depths, {"role": "diagnostic"})
@@ -102,16 +105,13 @@ def repair_field(
 
 
 def _without_invalid(
-    name: str, values: np.ndarray, axes: Mapping[str, np.ndarray]
+    name: str, values: np.ndarray, invalid: Sequence[Invalid], axes: Mapping[str, np.ndarray]
 ) -> tuple[np.ndarray, list[str]]:
     """The field with NaN for the values that are no measurements, and sentences on those."""
-    invalid, remarks = [], []
-    for cells, kind in invalid_cells(values):
-        invalid.append(cells)
-        share = 100 * cells.mean()
+    remarks = []
+    for cells, kind, _ in invalid:
+        values, share = np.where(cells, np.nan, values), 100 * cells.mean()
         remarks.append(f"{share:.2g}% of the values of {name} {kind}, and were treated as missing.")
-    if invalid:
-        values = np.where(np.logical_or.reduce(invalid), np.nan, values)
     for axis, (dim, coordinate) in enumerate(axes.items()):
         dead = dead_lines(values, axis) if axis else np.empty(0, int)
         values = _without_lines(values, axis, dead)

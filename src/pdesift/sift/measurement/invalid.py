@@ -1,6 +1,7 @@
 """Values that are no measurements. Noise never repeats a value exactly, so repeats reveal them."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,17 +13,23 @@ from pdesift.sift.thresholds import CHANCE, FAINTEST, LEAST_SHARE_OF_CELLS, OVER
 OUT_OF_PLACE = 0.3
 
 
-def invalid_cells(values: np.ndarray) -> Iterator[tuple[np.ndarray, str]]:
-    """Masks of cells, each with what they are."""
+class Invalid(NamedTuple):
+    cells: np.ndarray
+    kind: str  # completes "these values ..."
+    clipped: bool = False
+
+
+def invalid_cells(values: np.ndarray) -> Iterator[Invalid]:
     if np.iscomplexobj(values):
         return
     same = values[1:] == values[:-1]
-    for cells, kind in _special_values(values):
-        same &= ~cells[1:]
-        yield cells, kind
+    for special in _special_values(values):
+        same &= ~special.cells[1:]
+        yield special
     if (blank := _blank_frames(values)).any():
         same[blank[1:]] = False
-        yield np.broadcast_to(along(blank, 0, values.ndim), values.shape), "lie in blank frames"
+        cells = np.broadcast_to(along(blank, 0, values.ndim), values.shape)
+        yield Invalid(cells, "lie in blank frames")
     if not same.any():
         return
     # A plateau repeats its neighbours in space too, and is the field's own.
@@ -38,10 +45,10 @@ def invalid_cells(values: np.ndarray) -> Iterator[tuple[np.ndarray, str]]:
     frames = np.r_[False, same.all(axis=space)] & repeats.any(axis=space)
     if frames.any() and frames.mean() < 0.5:
         cells = np.broadcast_to(along(frames, 0, values.ndim), values.shape)
-        yield cells, "repeat the frame before"
+        yield Invalid(cells, "repeat the frame before")
         repeats[frames] = False
     if (stuck := _stuck(repeats, varied)).any():
-        yield stuck, "come from sensors that are stuck"
+        yield Invalid(stuck, "come from sensors that are stuck")
 
 
 def _blank_frames(values: np.ndarray) -> np.ndarray:
@@ -53,7 +60,7 @@ def _blank_frames(values: np.ndarray) -> np.ndarray:
     return flat & between & (flat.mean() < 0.25)
 
 
-def _special_values(values: np.ndarray) -> Iterator[tuple[np.ndarray, str]]:
+def _special_values(values: np.ndarray) -> Iterator[Invalid]:
     some = sample(values)
     distinct, counts = np.unique(some[np.isfinite(some)], return_counts=True)
     if len(distinct) < 8 or counts.max() < LEAST_SHARE_OF_CELLS * len(some):
@@ -64,10 +71,10 @@ def _special_values(values: np.ndarray) -> Iterator[tuple[np.ndarray, str]]:
         value = distinct[index]
         cells = values == value
         if _is_out_of_place(values, cells, value):
-            yield cells, f"hold the marker {value:.6g}"
+            yield Invalid(cells, f"hold the marker {value:.6g}")
         # A floor of zero is where most quantities end by nature.
         elif index in (0, len(distinct) - 1) and 0 < _noise(values, ~cells) < abs(value):
-            yield cells, f"are clipped at {value:.6g}"
+            yield Invalid(cells, f"are clipped at {value:.6g}", clipped=True)
 
 
 def _noise(values: np.ndarray, usable: np.ndarray) -> float:

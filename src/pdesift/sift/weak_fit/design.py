@@ -1,7 +1,7 @@
 """One equation's regression problem, and its rows weighted by the noise under a given model."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
 
@@ -30,6 +30,7 @@ class Weighted:
     is_real: bool
     model: np.ndarray  # the coefficients for which the noise was propagated
     knows_its_noise: bool  # see `WeakLibrary`
+    shrunk: float = 1.0  # the factor on the variances of a model that fits better than they allow
 
     @property
     def numbers(self) -> int:
@@ -113,7 +114,7 @@ class Design:
     def residual(self, model: np.ndarray) -> np.ndarray:
         return self.target - _combined(self.columns, model)
 
-    def _combination(self, model: np.ndarray) -> np.ndarray:
+    def combination(self, model: np.ndarray) -> np.ndarray:
         """The residual's coefficients: 1 for the target, then minus the model's."""
         return np.concatenate([np.eye(1, self.functions), -model])
 
@@ -134,7 +135,7 @@ class Design:
 
     def _covariances(self, model: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """In each row, the residual's covariance with the target and each column; its variance."""
-        combination, pairs = self._combination(model), zip(self.noises, self.bases, strict=True)
+        combination, pairs = self.combination(model), zip(self.noises, self.bases, strict=True)
         parts = [noise.covariances(combination, basis) for noise, basis in pairs]
         covariances = np.concatenate(parts) if len(parts) > 1 else parts[0]
         variance = _combined(covariances, combination).real
@@ -154,12 +155,12 @@ class Design:
         misfit = np.mean(np.abs(residual) ** 2 / variance)
         share = residual / variance * min(1, 1.5 / misfit)
         # A model that fits far better than the noise allows has overstated its own noise.
-        variance *= min(1, max(misfit / LEAST_MISFIT, 1e-12))
+        shrunk = min(1, max(misfit / LEAST_MISFIT, 1e-12))
         # In place, since varying coefficients make these arrays large.
         columns = covariances[:, 1:] * -share[:, None, None]
         columns += self.columns
         target = residual + _combined(columns, model)
-        return self._scaled(columns, target, variance, model)
+        return replace(self._scaled(columns, target, variance * shrunk, model), shrunk=shrunk)
 
     def _scaled(
         self, columns: np.ndarray, target: np.ndarray, variance: np.ndarray, model: np.ndarray
@@ -179,7 +180,7 @@ class Design:
         for noise, rows in zip(self.noises, self.library.by_patch(weights), strict=True):
             shape = noise.patch.shape
             step = 2 if prod(shape) > MANY_CELLS else 1
-            reach = noise.operator(self._combination(model)[:, 0]).influence(rows, step)
+            reach = noise.operator(self.combination(model)[:, 0]).influence(rows, step)
             yield {s: r.reshape(len(r), -1) * step ** (len(shape) / 2) for s, r in reach.items()}
 
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from pdesift.core.result import Coefficient, Equation, Grouped
 from pdesift.sift.fluxes import Candidate
-from pdesift.sift.thresholds import NOISE_ALLOWANCE, SYSTEMATIC_MODES
+from pdesift.sift.thresholds import NOISE_ALLOWANCE, OVERSTATED, SYSTEMATIC_MODES
 from pdesift.sift.weak_fit.design import Design, Weighted
+from pdesift.sift.weak_fit.shared_noise import with_shared_noise
 
 
 class Estimate:
@@ -65,6 +66,8 @@ class Estimate:
             scores = columns.conj() * weighted.scale[:, None] @ covariance.T
             effects = self.design.influences(weighted.model, scores)
             covariance = np.sum([effect @ effect.conj().T for effect in effects], axis=0)
+            covariance = with_shared_noise(covariance, self.design, weighted.model, scores)
+            covariance *= min(weighted.shrunk / OVERSTATED**2, 1)
         return covariance * noise_scale(self.misfit)
 
     def reweighted(self) -> "Estimate":
