@@ -80,6 +80,12 @@ def middle(values: np.ndarray) -> float:
     return float(np.partition(values, len(values) // 2)[len(values) // 2]) if len(values) else 0.0
 
 
+def quantum(values: np.ndarray) -> float:
+    """The step between the values that an instrument can give; about zero for most."""
+    steps = np.diff(np.unique(values[np.isfinite(values)]))
+    return float(steps.min()) if len(steps) else 0.0
+
+
 def median_among(
     a: np.ndarray, b: np.ndarray, c: np.ndarray, out: np.ndarray | None = None
 ) -> np.ndarray:

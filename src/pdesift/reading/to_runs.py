@@ -29,8 +29,9 @@ def as_runs(
 
     They are all grids or all scattered, and `attrs["notes"]` says what changed. Of data that is too
     large to load, some blocks are chosen, which become several runs. An empty border is cropped,
-    and a grid that is mostly empty becomes scattered samples. With `whole`, every cell is kept,
-    and data too large for that is refused. A run may share memory with `data`.
+    interpolated points are dropped, and a grid that is mostly empty becomes scattered samples. With
+    `whole`, every cell is kept, and data too large for that is refused. A run may share memory
+    with `data`.
     """
     items = list(data) if isinstance(data, list | tuple) else [data]
     return tidy_runs([arranged(item, options) for item in items], options, whole)
@@ -88,6 +89,7 @@ def tidy(
         raise too_small(f"it has {count} samples", limits.MIN_VALUES)
     if not whole:
         runs = [run.cropped(noted=not blocks) for run in runs]
+        runs = runs if blocks else [run.uninterpolated() for run in runs]
     roles = _settle_roles(runs, asked=bool(variable_names(options)))
     if not whole and not all(run.fills_grid() for run in runs):
         runs = [run.as_samples() for run in runs]

@@ -1,6 +1,6 @@
 """Load the cells of a planned run, mask them, and keep only the part that holds values."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +9,7 @@ import xarray as xr
 from pdesift.core.errors import InputError
 from pdesift.reading import limits
 from pdesift.reading.axes.coverage import fills_grid
+from pdesift.reading.fields.interpolation import measured_points
 from pdesift.reading.fields.masks import masked_cells, zeroed_obstacle
 from pdesift.reading.fields.measurement_errors import check_errors
 from pdesift.reading.fields.run_plan import RunPlan
@@ -124,13 +125,26 @@ class LoadedRun:
                 plan.notes.append(
                     f"Cropped the empty ends of {axis.name}: {empty} of {len(axis)} points."
                 )
+        return self._part(window)
+
+    def uninterpolated(self) -> "LoadedRun":
+        """Without the points that were only interpolated from the others."""
+        run = self
+        for index, axis in enumerate(() if self.plan.scattered else self.plan.axes):
+            fields = [run.values[name] for name in self.fields]
+            whole = [values for values in fields if values.shape == run.plan.shape]
+            if whole and (kept := measured_points(whole, index, axis, self.plan.notes)) is not None:
+                run = run._part([kept if own is axis else slice(None) for own in self.plan.axes])
+        return run
+
+    def _part(self, window: Sequence[slice | np.ndarray]) -> "LoadedRun":
         values = {
             name: array[
                 tuple(w if n > 1 else slice(None) for w, n in zip(window, array.shape, strict=True))
             ]
             for name, array in self.values.items()
         }
-        return LoadedRun(plan.part(tuple(window)), values)
+        return LoadedRun(self.plan.part(tuple(window)), values)
 
     def fills_grid(self) -> bool:
         return not self.plan.scattered and fills_grid(self.present())

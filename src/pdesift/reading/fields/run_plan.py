@@ -67,7 +67,7 @@ class RunPlan:
     def shape(self) -> tuple[int, ...]:
         return tuple(map(len, self.dims))
 
-    def part(self, window: tuple[slice, ...]) -> "RunPlan":
+    def part(self, window: tuple[slice | np.ndarray, ...]) -> "RunPlan":
         parts = window * len(self.axes) if self.scattered else window
         return replace(self, axes=[a.part(p) for a, p in zip(self.axes, parts, strict=True)])
 

@@ -7,8 +7,8 @@ would keep only the noise that points the other way.
 
 import numpy as np
 
-from pdesift.numerics.arrays import sample, window_sum
-from pdesift.sift.measurement.noise import Differences, quantum
+from pdesift.numerics.arrays import quantum, sample, window_sum
+from pdesift.sift.measurement.noise import Differences
 
 # At least this share of the cells is zero, and at most this share of those lies among only zeros.
 LEAST_ZEROS, MOST_ENCLOSED = 0.02, 0.1

@@ -10,7 +10,7 @@ from math import prod
 
 import numpy as np
 
-from pdesift.numerics.arrays import along, scattered, window_sum
+from pdesift.numerics.arrays import along, quantum, scattered, window_sum
 from pdesift.sift.thresholds import FAINTEST, MIXTURE, UNEVEN
 
 SAMPLES = 6000
@@ -144,12 +144,6 @@ def is_mixture(sizes: np.ndarray) -> bool:
 
 def _quartile(sizes: np.ndarray) -> np.ndarray:
     return np.partition(sizes, sizes.shape[1] // 4, axis=1)[:, sizes.shape[1] // 4] / QUARTILE
-
-
-def quantum(values: np.ndarray) -> float:
-    """The step between the values that an instrument can give; about zero for most."""
-    steps = np.diff(np.unique(values))
-    return float(steps.min()) if len(steps) else 0.0
 
 
 def _by_group(key: np.ndarray, sizes: np.ndarray, step: float, faint: float) -> np.ndarray:
