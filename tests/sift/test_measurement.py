@@ -18,8 +18,8 @@ from support.fields import (
 )
 
 import pdesift
-from pdesift.sift.measurement.limits import cut_off_noise
 from pdesift.sift.measurement.invalid import invalid_cells
+from pdesift.sift.measurement.limits import cut_off_noise
 from pdesift.sift.measurement.lines import dead_lines, faulty_lines
 from pdesift.sift.measurement.noise import noise_profile
 

@@ -8,8 +8,8 @@ import xarray as xr
 from pdesift.core.progress import track
 from pdesift.core.runs import dims, names
 from pdesift.numerics.tiles import split, tile_counts, whole, widened
-from pdesift.sift.measurement.limits import cut_off_noise, unclipped
 from pdesift.sift.measurement.invalid import Invalid, invalid_cells
+from pdesift.sift.measurement.limits import cut_off_noise, unclipped
 from pdesift.sift.measurement.lines import dead_lines, faulty_lines
 from pdesift.sift.measurement.noise import NoiseProfile, noise_profile
 from pdesift.sift.outliers.gaps import find_holes

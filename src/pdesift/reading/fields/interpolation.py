@@ -27,7 +27,7 @@ def measured_points(
     lines = [_some_lines(values, index) for values in fields]
     for order, kind in KINDS.items():
         knots = _knots(lines[0], order)
-        if knots is None or not all(np.array_equal(knots, _knots(o, order)) for o in lines[1:]):
+        if not len(knots) or not all(np.array_equal(knots, _knots(o, order)) for o in lines[1:]):
             continue
         # An end that repeats its neighbour lies past the last sensor.
         ends = [e for e, n in ((0, 1), (len(axis) - 1, -2)) if np.any(lines[0][e] != lines[0][n])]
@@ -43,26 +43,27 @@ def measured_points(
 def _some_lines(values: np.ndarray, index: int) -> np.ndarray:
     """(point, line)"""
     lines = np.moveaxis(values.real, index, 0)
-    return lines[:, *np.unravel_index(scattered(lines[0].size, LINES), lines.shape[1:])]
+    places = np.unravel_index(scattered(lines[0].size, LINES), lines.shape[1:])
+    return np.moveaxis(lines, 0, -1)[places].T
 
 
-def _knots(lines: np.ndarray, order: int) -> np.ndarray | None:
+def _knots(lines: np.ndarray, order: int) -> np.ndarray:
     """The middles of the short runs of differences that do not vanish."""
     differences = np.nan_to_num(np.diff(lines, order, axis=0))
     sizes = np.abs(differences).max(axis=1)
     # A quick test that most data fails.
     if np.count_nonzero(sizes < NOTHING * sizes.max()) < len(sizes) / 8:
-        return None
+        return np.empty(0, int)
     rounding = 2**order * (quantum(lines) / 2 + SINGLE * np.nanmax(np.abs(lines)))
     sizes *= sizes > 1.01 * rounding
     starts, stops = np.flatnonzero(np.diff(sizes > 0, prepend=False, append=False)).reshape(-1, 2).T
     if len(starts) < FEWEST_KNOTS or (stops - starts).max() > order:
-        return None
+        return np.empty(0, int)
     # A jump or a kink of the field changes sign within its run, and one that moves is in few lines.
     turns = np.median(np.abs(np.add.reduceat(differences, starts)), axis=1)
     own = np.add.reduceat(sizes, starts)
     if np.median(turns) < max(2 * rounding, 0.05 * np.median(own)):
-        return None
+        return np.empty(0, int)
     knots = np.add.reduceat(sizes * np.arange(len(sizes)), starts) / own + order / 2
     if order == 4:  # The usual spline has no knot at the second point from each end.
         knots = np.r_[knots, 2 * knots[[0, -1]] - knots[[1, -2]]]

@@ -70,7 +70,9 @@ class Differences:
     def _white_among(self, moving: np.ndarray | np.bool_) -> float:
         if moving.sum() < LEAST_IN_GROUP:
             return 0.0
-        fourth, second = (_quartile(each.compress(moving, 1)) for each in (self.fourth, self.second))
+        fourth, second = (
+            _quartile(each.compress(moving, 1)) for each in (self.fourth, self.second)
+        )
         white = fourth.min() >= WHITE * second[fourth.argmin()]
         return float(fourth.min()) if white else 0.0
 

@@ -11,6 +11,7 @@ from pdesift.core.progress import track
 from pdesift.core.runs import dims, is_even
 from pdesift.numerics.arrays import sample
 from pdesift.numerics.tiles import Box, split, tile_counts, whole
+from pdesift.sift.measurement.noise import Differences
 from pdesift.sift.weak_form.boxes import around_activity, valid_boxes, without_rough_edges
 from pdesift.sift.weak_form.resampling import (
     WORTH_COARSENING,
@@ -90,7 +91,9 @@ def _resample_evenly(
     uneven = [axis for axis, coordinate in enumerate(coordinates) if not is_even(coordinate)]
     if not uneven:
         return values, 0.0
-    power = min(noise_variance(values, axis, coordinates[axis]) for axis in uneven)
+    # Along a coarse axis, the signal passes for noise.
+    power = float(np.mean(Differences.of(values).fourth ** 2, axis=1).min())
+    power = min(power, *(noise_variance(values, axis, coordinates[axis]) for axis in uneven))
     share = power / (float(sample(values).var()) + 1e-300)
     for axis in uneven:
         values, gain = make_even(values, axis, coordinates[axis], share)

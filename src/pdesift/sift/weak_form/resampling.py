@@ -24,8 +24,9 @@ WORTH_COARSENING = 1.4
 DYNAMIC_RANGE = 1e-9
 # The spectrum along an axis is averaged over this many lines.
 LINES = 48
-# The roughness penalty of a spline through noisy, irregularly spaced points.
-PENALTY = 2e-3
+# The roughness penalty of a spline through irregularly spaced points, over their relative noise.
+# A larger one damps the signal's short waves, which looks like a change of the equation.
+PENALTY = 1e-2
 
 
 class Resolution(NamedTuple):
@@ -112,14 +113,13 @@ def make_even(
 
     `noise` is the noise's variance over the field's.
     """
-    # If the spacing is irregular, a spline through every point oscillates between close points.
-    irregular = np.abs(np.diff(np.log(np.diff(coordinate)))).max() > 0.5
-    sites, penalty = _sites(coordinate, 0.7 if irregular else 1), 0.0
-    # In noise it also oscillates across the gaps, unless it is penalised and has regular knots.
-    if irregular and noise > 1e-5:
+    sites, penalty = coordinate, 0.0
+    # If the spacing is irregular, a spline through every point swings across the gaps, unless it
+    # is penalised and has regular knots.
+    if np.abs(np.diff(np.log(np.diff(coordinate)))).max() > 0.5:
         steps = window_sum(window_sum(np.diff(sites), 3), 3)
         sites = sites[0] + np.r_[0, np.cumsum(steps)] * np.ptp(sites) / steps.sum()
-        penalty = PENALTY
+        penalty = PENALTY * min(max(noise**0.5, 1e-6), 0.2)
     finest = int(np.ptp(sites) / np.quantile(np.diff(sites), 0.25))
     count = min(2 * len(sites), max(len(sites), finest))
     points = np.linspace(coordinate[0], coordinate[-1], count)
@@ -129,14 +129,10 @@ def make_even(
 
 def noise_variance(values: np.ndarray, axis: int, coordinate: np.ndarray) -> float:
     """From what a spline with half as many coefficients as points leaves over."""
-    fitted = SplineSmoother(coordinate, _sites(coordinate, 0.5), coordinate)(values, axis)
+    places = np.linspace(0, len(coordinate) - 1, len(coordinate) // 2)
+    sites = np.interp(places, np.arange(len(coordinate)), coordinate)
+    fitted = SplineSmoother(coordinate, sites, coordinate)(values, axis)
     return 2 * (middle(np.abs(sample(values) - sample(fitted))) / NORMAL_MEDIAN) ** 2
-
-
-def _sites(coordinate: np.ndarray, share: float) -> np.ndarray:
-    """Return this share of the number of points, spread as the coordinate's are."""
-    places = np.linspace(0, len(coordinate) - 1, int(share * len(coordinate)))
-    return np.interp(places, np.arange(len(coordinate)), coordinate)
 
 
 @lru_cache(maxsize=64)

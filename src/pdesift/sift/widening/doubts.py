@@ -1,6 +1,6 @@
 """Answers that fit to the noise, but that something else would imitate. None of them is `found`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -24,9 +24,9 @@ def doubt_the_order(result: Result, new: Equation, old: Equation) -> None:
         result.doubt("such damping is also what a memory or a hidden field leaves", new)
 
 
-def doubt_a_series(result: Result, equation: Equation) -> None:
-    """For an equation that no function has competed with."""
-    if max(map(len, powers_by_site(equation, result.fields)), default=0) > 2:
+def doubt_a_series(result: Result, equation: Equation, names: Sequence[str]) -> None:
+    """For powers of these fields or coordinates, which no function has competed with."""
+    if max(map(len, powers_by_site(equation, names)), default=0) > 2:
         _make_ambiguous(
             result,
             equation,
@@ -58,7 +58,8 @@ def doubt_the_variation(result: Result, equation: Equation, along: str) -> None:
             f"One term that varies describes any single front or mode of {lhs.name}, whatever "
             "drives it. A run from another start would tell."
         )
-    elif len(varying) > 1 and not all(any(v.derivative for v in t.variables) for t in varying):
+    # A conductivity that varies gives two derivatives a varying coefficient.
+    elif len(varying) > 1 + all(any(v.derivative for v in t.variables) for t in varying):
         note = f"Several coefficients that vary can stand in for a function of {lhs.name}."
     else:
         return

@@ -50,7 +50,9 @@ def widen(result: Result, runs: Sequence[xr.Dataset], search: Search) -> Result:
     for new, old in zip(best.equations, result.equations, strict=True):
         doubt_the_order(best, new, old)
         if search.terms is None and (search.vary or not wider.is_flat):
-            doubt_a_series(best, new)
+            doubt_a_series(best, new, best.fields)
+        elif wider.winner:
+            doubt_a_series(best, new, best.dims)
     if tried := list(dict.fromkeys(wider.tried)):
         outcome = (
             f"This equation comes from {wider.winner}." if wider.winner else "None did better."
