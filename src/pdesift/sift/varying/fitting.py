@@ -59,7 +59,17 @@ def fit_varying(library: WeakLibrary, plan: Plan) -> Answer:
             and not exhausted
         ):
             start = estimate
-    return answers[-1]
+    return replace(answers[-1], estimate=_with_next_degree(estimate))
+
+
+def _with_next_degree(estimate: Estimate) -> Estimate:
+    """What the chosen polynomials leave out is largest at the edges, and is in no standard error.
+    With one degree more, the errors outweigh it."""
+    design = estimate.design
+    degrees = design.variation.degrees.sum(axis=0) if design.variation else np.zeros(1)
+    sizes = np.bincount(estimate.places[0], minlength=len(design.plan.fluxes))
+    longer = np.searchsorted(degrees, degrees[sizes - 1] + 1, side="right")
+    return _estimate(design, estimate.weighted, tuple(np.where(sizes > 1, longer, sizes).tolist()))
 
 
 def _free_of(plan: Plan, field: Variable) -> Plan:
