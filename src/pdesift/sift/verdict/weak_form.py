@@ -54,12 +54,19 @@ def findings(found: Answer, equation: Equation) -> Findings:
     estimate, library = found.estimate, found.estimate.design.library
     explained = explains(estimate.design, estimate.misfit, estimate.unexplained)
     overfitted = _is_long(found) and not within_noise(found)
-    major: Sum = {term: complex(np.mean(c)) for term, c in equation.major.items()}
+    # A coefficient that varies must suit most of the domain.
+    extremes: list[Sum] = [
+        {
+            t: complex(np.sort(c, axis=None)[int(share * np.size(c))])
+            for t, c in equation.major.items()
+        }
+        for share in ((0.1, 0.9) if equation.grid else (0.5,))
+    ]
     return Findings(
         explains_the_data=explained and not overfitted,
         fits_to_the_noise=within_noise(found) and library.knows_its_noise,
         holds_everywhere=is_consistent(estimate),
-        well_posed=is_well_posed(library, equation.lhs, major),
+        well_posed=all(is_well_posed(library, equation.lhs, terms) for terms in extremes),
         has_rivals=bool(found.rivals),
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pdesift.core.result import Coefficient, Equation, Grouped
 from pdesift.sift.fluxes import Candidate
-from pdesift.sift.thresholds import NOISE_ALLOWANCE, OVERSTATED, SYSTEMATIC_MODES
+from pdesift.sift.thresholds import NOISE_ALLOWANCE, OVERSTATED, SYSTEMATIC, SYSTEMATIC_MODES
 from pdesift.sift.weak_fit.design import Design, Weighted
 from pdesift.sift.weak_fit.shared_noise import with_shared_noise
 
@@ -67,7 +67,6 @@ class Estimate:
             effects = self.design.influences(weighted.model, scores)
             covariance = np.sum([effect @ effect.conj().T for effect in effects], axis=0)
             covariance = with_shared_noise(covariance, self.design, weighted.model, scores)
-            covariance *= min(weighted.shrunk / OVERSTATED**2, 1)
         return covariance * noise_scale(self.misfit)
 
     def reweighted(self) -> "Estimate":
@@ -81,8 +80,14 @@ class Estimate:
         return other
 
     def z_scores(self) -> np.ndarray:
-        """Each constant coefficient over its standard error from noise."""
-        errors = np.sqrt(np.abs(self.noise_covariance.diagonal()) + 1e-300)
+        """Each constant coefficient over its standard error from noise.
+
+        A residual that is tiny, and far below the noise, shows that to be unresolved signal.
+        """
+        credible = min(
+            max(self.weighted.shrunk / OVERSTATED**2, self.unexplained / SYSTEMATIC**2), 1
+        )
+        errors = np.sqrt(credible * np.abs(self.noise_covariance.diagonal()) + 1e-300)
         return np.asarray(np.abs(self.model[self.terms, 0]) / errors)
 
     def sizes(self) -> np.ndarray:

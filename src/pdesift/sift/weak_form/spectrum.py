@@ -16,9 +16,6 @@ ITSELF_ABOVE = 15.0
 # As shares of the strongest mode's power: the least that counts as signal, and the least noise.
 WEAKEST = 1e-7
 ROUNDING = 1e-20
-# A row tells as much as the logarithm of its power over the noise's. Precise data needs no more
-# rows than tell as much as the most rows would at this logarithm.
-ENOUGH = 7.0
 
 
 class Spectrum:
@@ -91,12 +88,8 @@ def choose_modes(spectra: Sequence[Spectrum], real: bool, fewest: int, most: int
     ).ravel()
     wanted = max(int(np.count_nonzero(ranking > len(spectra))), fewest)
     count = min(wanted, most, int(np.count_nonzero(allowed)))
-    best = np.argpartition(-ranking, count - 1)[:count]
-    best = best[np.argsort(-ranking[best])]
-    ratios = np.min([each.nearby.take(best) / each.noise.take(best) for each in spectra], axis=0)
-    enough = np.searchsorted(np.cumsum(np.log1p(ratios)), ENOUGH * most)
     chosen = np.zeros(ranking.size, bool)
-    chosen[best[: max(fewest, enough)]] = True
+    chosen[np.argpartition(-ranking, count - 1)[:count]] = True
     return chosen.reshape(shape)
 
 

@@ -11,8 +11,9 @@ from pdesift.core.geometry import SYMMETRIES, Geometry
 from pdesift.core.runs import dims
 from pdesift.core.search import Search
 from pdesift.core.terms import Factor, Function, Group, Term, Variable, write_sum
+from pdesift.numerics.arrays import sample
 from pdesift.sift.fluxes import Candidate, Combination, Flux, as_combination, as_flux
-from pdesift.sift.thresholds import WIDER_TERM
+from pdesift.sift.thresholds import SMALL, WIDER_TERM
 
 HIGHER_POWERS = (4, 5, 6)
 # Each is the power of a coordinate, with the orders of the derivatives along it that it multiplies.
@@ -62,9 +63,12 @@ def _nonlinear(runs: list[xr.Dataset], name: str, degree: int) -> Iterator[Term 
     outers = [(), space, space * 2] if len(space) == 1 else [()]
     for power, outer in product(HIGHER_POWERS if degree == Search.degree else (), outers):
         yield Flux(_product((field, power)), outer)
-    if min(np.nanmin(run.variables[name].values) for run in runs) > 0:
+    values = [run.variables[name].values for run in runs]
+    low, high = np.nanquantile(np.hstack([*map(sample, values)]), [0.02, 0.98])
+    if min(map(np.nanmin, values)) > 0:
         yield Term.of(logarithm, field)
-    elif max(np.nanmax(run.variables[name].values) for run in runs) > 0:
+    # If only the noise changes sign, abs(u)*u - u**2 would measure that noise.
+    elif min(-low, high) > SMALL * (high - low):
         yield Term.of(modulus, field)
 
 
