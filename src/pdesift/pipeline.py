@@ -11,7 +11,7 @@ from pdesift.core.progress import stage, track
 from pdesift.core.result import STATUSES, Result
 from pdesift.core.search import Search
 from pdesift.methods import METHODS
-from pdesift.sift.judging import has_same_values, judge
+from pdesift.sift.judging import judge
 from pdesift.sift.repair import notes_on
 from pdesift.sift.sampling import COARSE_CELLS, MOST_CELLS, suits_joint_fit
 from pdesift.sift.widening.search import widen
@@ -91,15 +91,6 @@ class Pipeline:
         rank = STATUSES.index
         if rank(other.status) >= min(rank(result.status), rank("approximate")):
             return result
-        # If both fit the same terms to the noise but disagree on the values, neither can be trusted
-        # over the other, and the more cautious status stays.
-        pairs = zip(
-            other.equations, result.equations, result.diagnostics["within_noise"], strict=True
-        )
-        for new, old, within_noise in pairs:
-            alike = within_noise and not old.grid and new.major.keys() == old.major.keys()
-            if alike and not has_same_values(old, new):
-                return result
         return replace(
             other, repaired_share=result.repaired_share, notes=[*notes_on(cleaned), *other.notes]
         )

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import xarray as xr
 from scipy.integrate import solve_ivp
+from scipy.special import erfc
 from support.fields import (
     BURGERS,
     T,
@@ -126,3 +127,11 @@ def test_a_flow_without_divergence_gives_products_not_fluxes():
     data = xr.Dataset({name: (list(coordinates), v) for name, v in arrays.items()}, coordinates)
     expected = {"a*u_x": -1, "b*u_y": -1, "u_xx": 0.1, "u_yy": 0.1}
     assert found(data, lhs="u_t") == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_diffusion_from_a_step_is_not_hidden_by_the_noise_of_its_derivative(seed):
+    t, x = np.linspace(0, 2, 101), np.linspace(0, 1, 101)
+    data = field(lambda t, x: erfc(x / np.sqrt(0.4 * t + 1e-12)), t, x)
+    result = pdesift.discover(with_noise(data, 0.1, seed))
+    assert coefficients(result.equations[0]) == pytest.approx({"u_xx": 0.1}, rel=0.05)

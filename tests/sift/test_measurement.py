@@ -195,3 +195,22 @@ def test_the_noise_level_of_a_very_fine_grid_beside_a_rough_input():
     result = pdesift.discover(u.to_dataset(name="u").assign(hour=("t", np.arange(1000) % 24)))
     assert result.status == "found"
     assert result.noise_level["u"] == pytest.approx(0.01, rel=0.1)
+
+
+def test_errors_hold_if_the_gain_flickers_from_frame_to_frame():
+    exact, misses = field(real(waves(lambda k: -0.1 * k**2))), []
+    for seed in range(20):
+        data = with_noise(exact * np.random.default_rng(seed).normal(1, 0.02, (len(T), 1)), 0.01)
+        decay = pdesift.fit(data, "u_t = D*u_xx - a*u").to_dict()["parameters"]["a"]
+        misses.append(decay["value"] / decay["stderr"])
+    assert 0.5 < np.sqrt(np.mean(np.square(misses))) < 1.5
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_clipped_cells_are_put_beyond_the_limit_and_regain_most_of_their_loss(side):
+    measured = with_noise(field(real(waves(lambda k: -0.1 * k**2))), 0.1)
+    limit = float(measured.quantile(0.96))
+    repaired, _ = pdesift.repair(side * measured.clip(max=limit))
+    lost = (measured - side * repaired).where(measured > limit)
+    assert (side * repaired).where(measured > limit).min() > limit
+    assert abs(lost.mean()) < 0.5 * (measured - limit).where(measured > limit).mean()

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from support.fields import T, X, burgers, field, waves, with_noise, with_outliers
 
 import pdesift
+from pdesift.sift.outliers.fronts import on_front
 from pdesift.sift.repair import repair_field
 
 CLEAN = field(burgers).values
@@ -117,3 +118,13 @@ def test_an_outlier_on_a_steep_edge_is_no_front():
     data[10:50:7, 0] = (clean[10:50:7, 0] + clean[10:50:7, 1]) / 2
     repaired, _ = repair_field(data, [np.arange(60.0), np.arange(80.0)])
     assert np.abs(repaired - clean).max() < 0.02
+
+
+@pytest.mark.parametrize("error", [0.1, 0.2, 0.4])
+@pytest.mark.parametrize("slope", [0.1, 0.2, 0.3])
+def test_two_outliers_on_a_slope_are_not_taken_for_a_step(slope, error):
+    ramp = np.tile(slope * np.arange(12.0), (12, 1))
+    pair, step = ramp.copy(), np.tile(np.clip(np.arange(12.0) - 5, 0, 2), (12, 1))
+    pair[6, 6:8] += error
+    cell, miss = np.array([6 * 12 + 6]), np.array([error])
+    assert not on_front(pair, cell, pair, miss)[0] and on_front(step, cell, step, miss)[0]

@@ -112,10 +112,9 @@ def test_a_function_of_another_field():
     )
 
 
-@pytest.mark.parametrize("options", [{}, {"vary": "x"}])
-def test_a_series_and_a_function_that_both_fit_are_not_found(options):
+def test_a_series_that_no_function_has_competed_with_is_not_found():
     data = solved(lambda u, t: 0.1 * d(u, 2) - 0.3 * np.exp(u))
-    assert pdesift.discover(with_noise(data, 0.01), **options).status == "ambiguous"
+    assert pdesift.discover(with_noise(data, 0.01), vary="x").status == "ambiguous"
 
 
 def test_an_offset_does_not_make_a_polynomial_diffusivity_an_exponential():
@@ -136,3 +135,18 @@ def test_a_hidden_field_is_not_found_as_a_second_order_equation():
     assert (
         pdesift.discover(sum(populations), settings={"library": {"form": "weak"}}).status != "found"
     )
+
+
+@pytest.mark.parametrize("place", [0.3, 0.5, 0.7])
+def test_other_physics_on_the_seam_of_two_blocks_is_noticed(place):
+    x, t, rng = np.arange(2048) / 5, np.linspace(0, 3, 61), np.random.default_rng(0)
+    k = 2 * np.pi * np.fft.rfftfreq(len(x), x[1])
+    u = np.fft.irfft(np.fft.rfft(rng.normal(size=len(x))) * (k < 2))
+    decay, rows = np.exp(-0.3 * t[1] * np.exp(-(((x - place * x[-1]) / 8) ** 4))), [u]
+    for _ in t[1:]:
+        rows.append(
+            decay * np.fft.irfft(np.fft.rfft(decay * rows[-1]) * np.exp(-0.1 * k**2 * t[1]))
+        )
+    data = xr.DataArray(np.array(rows), {"t": t, "x": x}, name="u")
+    result = pdesift.discover(with_noise(data, 0.01), terms=["u_xx"])
+    assert result.status != "found" or result.equations[0].varies_along == "x"

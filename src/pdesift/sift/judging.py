@@ -31,14 +31,14 @@ def judge(result: Result, runs: Sequence[xr.Dataset], search: Search) -> None:
             result.doubt(
                 f"the terms {', '.join(map(str, best.coefficients))} fit the data better", equation
             )
-        elif not has_same_values(equation, same):
+        elif not _has_same_values(equation, same):
             result.doubt("its coefficients are off by more than the noise explains", equation)
         elif equation.fits:
             equation.status = best.status
             equation.alternatives = [other for other in close if other is not same]
 
 
-def has_same_values(equation: Equation, reference: Equation) -> bool:
+def _has_same_values(equation: Equation, reference: Equation) -> bool:
     """Whether each major coefficient of `reference` is met, up to its errors."""
     for term, expected in reference.major.items():
         value = equation.coefficients[term]

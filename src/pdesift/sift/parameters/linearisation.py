@@ -17,6 +17,7 @@ from pdesift.sift.parameters.outcome import covariance_from
 from pdesift.sift.thresholds import NOISE_ALLOWANCE, SYSTEMATIC_MODES
 from pdesift.sift.weak_fit.design import Design, Weighted
 from pdesift.sift.weak_fit.estimate import noise_scale
+from pdesift.sift.weak_fit.shared_noise import with_shared_noise
 from pdesift.sift.weak_form.weak_library import WeakLibrary
 
 
@@ -105,16 +106,24 @@ class Linearisation:
     def sums(self, stated_errors: bool) -> Sums:
         """The noise comes from each cell's effect, as rows and equations share their noise."""
         effects: dict[object, np.ndarray] = {}
-        for design, weighted, own in zip(self.designs, self.weighted, self.jacobians, strict=True):
-            scores = own.conj() * weighted.scale[:, None]
-            for patch, by_source in enumerate(design.influences_by_source(weighted.model, scores)):
+        parts = [
+            (design, weighted.model, own.conj() * weighted.scale[:, None])
+            for design, weighted, own in zip(
+                self.designs, self.weighted, self.jacobians, strict=True
+            )
+        ]
+        for design, model, scores in parts:
+            for patch, by_source in enumerate(design.influences_by_source(model, scores)):
                 for source, effect in by_source.items():
                     effects[patch, source] = effects.get((patch, source), 0) + effect.real
+        noise = np.sum([effect @ effect.T for effect in effects.values()], axis=0)
+        for part in parts:
+            noise = with_shared_noise(noise, *part)
         (jacobian, residual), misfits = self.real_system(), self.misfits(self.weighted)
         scale = max(noise_scale(float(misfits.mean())), stated_errors)
         return Sums(
             jacobian.T @ jacobian,
             jacobian.T @ residual,
-            scale * np.sum([effect @ effect.T for effect in effects.values()], axis=0),
+            scale * noise,
             np.maximum(misfits - NOISE_ALLOWANCE, 0).sum() * self.weighted[0].numbers,
         )

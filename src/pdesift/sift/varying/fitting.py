@@ -59,17 +59,7 @@ def fit_varying(library: WeakLibrary, plan: Plan) -> Answer:
             and not exhausted
         ):
             start = estimate
-    return replace(answers[-1], estimate=_with_next_degree(estimate))
-
-
-def _with_next_degree(estimate: Estimate) -> Estimate:
-    """What the chosen polynomials leave out is largest at the edges, and is in no standard error.
-    With one degree more, the errors outweigh it."""
-    design = estimate.design
-    degrees = design.variation.degrees.sum(axis=0) if design.variation else np.zeros(1)
-    sizes = np.bincount(estimate.places[0], minlength=len(design.plan.fluxes))
-    longer = np.searchsorted(degrees, degrees[sizes - 1] + 1, side="right")
-    return _estimate(design, estimate.weighted, tuple(np.where(sizes > 1, longer, sizes).tolist()))
+    return answers[-1]
 
 
 def _free_of(plan: Plan, field: Variable) -> Plan:
@@ -123,13 +113,21 @@ def _alternate(design: Design, before: Estimate) -> Answer:
     for other, rss in sorted(search.found.items(), key=lambda item: -item[1]):
         by_size[int(np.count_nonzero(other))] = float(rss / total) ** 0.5
     return Answer(
-        estimate,
+        _estimate(design, estimate.weighted, _generous(sizes, design.degrees)),
         shorter,
         rounds,
         converged,
         rivals=rivals,
         residual_by_size=dict(sorted(by_size.items())),
     )
+
+
+def _generous(sizes: Sizes, degrees: np.ndarray) -> Sizes:
+    """Two degrees more, so that the error band also covers what was left out. One would add nothing
+    to a coefficient that is even or odd."""
+    last = degrees.take([size - 1 + size // 10 for size in sizes], mode="clip")
+    longer = np.searchsorted(degrees, last + 2, side="right").tolist()
+    return tuple(new if old > 1 else old for old, new in zip(sizes, longer, strict=True))
 
 
 def _rivals(search: SizeSearch, optima: list[Sizes], best: Sizes, plain: list[bool]) -> list[Sizes]:

@@ -60,16 +60,13 @@ class SizeSearch:
         return sizes
 
     def polished(self, sizes: Sizes) -> Sizes:
-        """The same terms vary, with the sizes that make their errors least, by Akaike's rule.
-
-        Each gets a few functions more, so that its error band also covers what was left out.
-        """
+        """The same terms vary, with the sizes that make their errors least, by Akaike's rule."""
         gain = max(self.per_function / PER_FUNCTION, FUNCTION_COST / 4)
         varying = [term for term, size in enumerate(sizes) if size > 1]
         for term in varying * 2:
             scores = np.log(self.by_size(sizes, term)) + gain * np.arange(self.functions + 1)
             sizes = (*sizes[:term], 2 + int(scores[2:].argmin()), *sizes[term + 1 :])
-        return tuple(min(s + 2 + s // 10, self.functions) if s > 1 else s for s in sizes)
+        return sizes
 
     def by_size(self, sizes: Sizes, term: int) -> np.ndarray:
         """The sum of squares with none, one, two... of this term's functions."""

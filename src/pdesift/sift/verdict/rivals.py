@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from pdesift.core.terms import variables_of
-from pdesift.sift.fluxes import Flux
 from pdesift.sift.selection.prices import MAX_RIVALS, is_plain, price
 from pdesift.sift.thresholds import (
     LONG,
@@ -25,11 +24,9 @@ EXACT = 1e-4
 
 def rivals(found: Fit) -> list[Estimate]:
     """Best first."""
-    best = found.estimate
     others = (
         *_plainer(found),
         *_ties(found),
-        *_series(best),
         *_of_one_shape(found),
         *_longer(found),
     )
@@ -55,25 +52,6 @@ def _ties(found: Fit) -> Iterator[Estimate]:
         rival = Estimate(best.design, best.weighted, list(subset)).reweighted()
         if _fits_as_well(rival, best):
             yield rival
-
-
-def _series(best: Estimate) -> list[Estimate]:
-    """With the default powers in place of a function whose inner number was fitted."""
-    design, fluxes = best.design, best.design.plan.fluxes
-    for function in best.fluxes:
-        if isinstance(function, Flux) and function.slope:
-            powers = {
-                term
-                for term, flux in enumerate(fluxes)
-                if isinstance(flux, Flux)
-                and flux.outer == function.outer
-                and not flux.surcharge
-                and flux.inner.variables <= function.inner.variables
-            }
-            terms = powers.union(term for term in best.terms if fluxes[term] is not function)
-            rival = Estimate(design, best.weighted, list(terms)).reweighted()
-            return [rival] if _fits_as_well(rival, best) else []
-    return []
 
 
 def keeps_its_shape(estimate: Estimate) -> bool:

@@ -81,7 +81,8 @@ class Design:
         self, library: WeakLibrary, plan: Plan, variation: Variation | None = None
     ) -> None:
         self.library, self.plan, self.variation = library, plan, variation
-        self.functions = len(variation) if variation else 1
+        self.degrees = variation.degrees.sum(axis=0) if variation else np.zeros(1, int)
+        self.functions = len(self.degrees)
         self.is_real = all(patch.is_real for patch in library.patches)
         self.noises = [PatchNoise(patch, (plan.target, *plan.fluxes)) for patch in library.patches]
         index = {flux: position for position, flux in enumerate(fluxes(library.plans))}

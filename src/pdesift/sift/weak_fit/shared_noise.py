@@ -7,6 +7,7 @@ cluster-robust covariance.
 """
 
 import numpy as np
+from scipy.linalg import eigh
 
 from pdesift.sift.thresholds import FAINTEST, NEARLY_WHITE
 from pdesift.sift.weak_fit.design import Design
@@ -30,17 +31,26 @@ def with_shared_noise(
         return covariance
     combination = design.combination(model)[:, 0]
     parts = zip(library.patches, design.noises, library.by_patch(scores), strict=True)
-    sampled = np.sum([_variances(p.fields, n, combination, rows) for p, n, rows in parts], axis=0)
-    factors = np.sqrt(np.maximum(sampled.max(axis=0) / (covariance.diagonal() + 1e-300), 1))
-    return covariance * np.outer(factors, factors)
+    sampled = np.sum([_covariances(p.fields, n, combination, rows) for p, n, rows in parts], axis=0)
+    for sample in sampled:
+        covariance = _larger(covariance, sample)
+    return covariance
 
 
-def _variances(
+def _larger(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """In the directions that make both covariances diagonal, the larger of their variances."""
+    units = np.outer(*[np.sqrt(first.diagonal() + second.diagonal()) + 1e-150] * 2)
+    both = (first + second) / units + 1e-12 * np.eye(len(first))
+    shares, directions = eigh(second / units, both, check_finite=False)
+    return first + units * (both @ directions * (2 * shares - 1).clip(0) @ directions.T @ both)
+
+
+def _covariances(
     fields: dict[str, np.ndarray], noise: PatchNoise, combination: np.ndarray, rows: np.ndarray
 ) -> np.ndarray:
-    """By frames, and by sensors: (2, sum)."""
+    """By frames, and by sensors: (2, sum, sum)."""
     patch, operator = noise.patch, noise.operator(combination)
-    waves, variances = patch.transform.spread(rows, real=True), np.zeros((2, rows.shape[1]))
+    waves, total = patch.transform.spread(rows, real=True), np.zeros((2, *rows.shape[1:] * 2))
     for source in operator.sources:
         name = source[0]
         effects = operator.to_cells(source, waves) / np.sqrt(patch.profile.get(name, 1))
@@ -48,8 +58,8 @@ def _variances(
             if patch.shape[axis] >= SHORTEST:
                 for errors in _samples(fields[name], axis):
                     sums = (effects * errors).sum(axis=across).reshape(len(effects), -1)
-                    variances[axis] += np.vecdot(sums, sums) / len(SHIFTS)
-    return variances
+                    total[axis] += sums @ sums.T / len(SHIFTS)
+    return total
 
 
 def _samples(values: np.ndarray, axis: int) -> list[np.ndarray]:

@@ -27,6 +27,8 @@ from pdesift.sift.weak_form.resampling import (
 MAX_CELLS = 700_000
 MAX_SIDE = 640
 MAX_UNEVEN_SIDE = 1024
+# In space, a block reaches this share into its neighbours, or the tapers would hide their seam.
+OVERLAP = 0.1
 # Varying coefficients need fine cells along their axis.
 VARYING_POINTS = 192
 
@@ -101,6 +103,11 @@ def _resample_evenly(
     return values, power
 
 
+def _overlapping(side: slice, length: int) -> slice:
+    margin = int(OVERLAP * (side.stop - side.start))
+    return slice(max(side.start - margin, 0), min(side.stop + margin, length))
+
+
 def _coarse_tiles(
     fields: dict[str, np.ndarray],
     spans: Sequence[np.ndarray],
@@ -113,12 +120,14 @@ def _coarse_tiles(
         wanted = max(needs[axis].points, VARYING_POINTS // len(vary) if axis in vary else 0)
         points.append(wanted if length >= WORTH_COARSENING * wanted else length)
     counts = tile_counts(points, MAX_CELLS, MAX_SIDE)
-    for tile in track(split(whole(shape), counts), "Integrating"):
+    for own in track(split(whole(shape), counts), "Integrating"):
+        tile = (own[0], *map(_overlapping, own[1:], shape[1:]))
         coarse = {name: values[tile] for name, values in fields.items()}
         cells = next(iter(coarse.values())).size
-        for axis, count in enumerate(counts):
+        for axis, side in enumerate(tile):
             if points[axis] < shape[axis]:
-                coarse = {n: coarsen(v, axis, points[axis] // count) for n, v in coarse.items()}
+                count = points[axis] * (side.stop - side.start) // shape[axis]
+                coarse = {name: coarsen(v, axis, count) for name, v in coarse.items()}
         share = next(iter(coarse.values())).size / cells
         ends = [
             np.interp([side.start, side.stop - 1], [0, n - 1], span).tolist()

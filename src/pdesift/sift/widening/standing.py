@@ -8,7 +8,7 @@ import numpy as np
 
 from pdesift.core.result import Equation, Result
 from pdesift.core.terms import Variable
-from pdesift.sift.thresholds import FAINTEST, NOISE_ALLOWANCE, WORTH_WIDENING
+from pdesift.sift.thresholds import NOISE_ALLOWANCE, WORTH_WIDENING
 
 
 def ranks(result: Result) -> np.ndarray:
@@ -51,9 +51,8 @@ def _looks_like_a_series(equation: Equation, result: Result) -> bool:
     """In minor terms, in a coordinate, or in powers other than a common pair like u - u**3."""
     factors = (pair for term in equation.coefficients for pair in term.powers)
     coordinates = set(map(Variable, result.dims))
-    # Clean data shows a solver's error as a minor term. In noise it takes a larger cause.
-    usual_minor = int(max(result.noise_level.values()) < FAINTEST)
-    if len(equation.minor) > usual_minor or any(f in coordinates and p > 0 for f, p in factors):
+    # One minor term is what a solver's error looks like.
+    if len(equation.minor) > 1 or any(f in coordinates and p > 0 for f, p in factors):
         return True
     return any(
         len(own) > 1 + (1 in own) or own == {3} for own in powers_by_site(equation, result.fields)

@@ -45,3 +45,18 @@ def test_the_outcome_is_no_worse_than_it_was(name, expected):
     settings = {} if family_of(name) == "sparse" else {"library": {"form": "weak"}}
     row = attempt(CASES[name](0), settings)
     assert HARM[row["outcome"]] <= HARM[expected], row
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "expected"),
+    [
+        ("small/irregular45/ks", 1, "right"),
+        ("small/joined/burgers+2%", 0, "right"),
+        ("small/points12_window/burgers", 408, "right"),
+        ("form/varying_viscosity+2%", 408, "missed"),
+        ("form/conductivity+2%", 408, "right"),
+    ],
+)
+def test_runs_that_hinge_on_one_assumption(name, seed, expected):
+    row = attempt(CASES[name](seed), {"library": {"form": "weak"}})
+    assert HARM[row["outcome"]] <= HARM[expected], row

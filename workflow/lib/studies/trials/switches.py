@@ -44,7 +44,6 @@ SWITCHES: dict[str, tuple[str, Any]] = {
     "learnt_noise": ("subsets.fit_in_learnt_noise", always(None)),
     "shared_noise": ("weak_fit.estimate.with_shared_noise", unchanged),
     "beyond_clipping": ("repair.unclipped", lambda _, refilled, cells: refilled[cells]),
-    "next_degree": ("varying.fitting._with_next_degree", unchanged),
     "coherent_features": ("outliers.rounds.is_signal", lambda errors, *_: _none_of(errors)),
     "fronts": ("outliers.rounds.on_front", lambda _, cells, *others: _none_of(cells)),
     "overshoot": ("outliers.rounds.limit_overshoot", always(None)),
@@ -66,7 +65,6 @@ SWITCHES: dict[str, tuple[str, Any]] = {
     "well_posedness": ("verdict.weak_form.is_well_posed", always(True)),
     "elbow": ("verdict.weak_form._has_elbow", always(True)),
     "plainer_rival": ("verdict.rivals._plainer", always([])),
-    "series_rival": ("verdict.rivals._series", always([])),
     "longer_rival": ("verdict.rivals._longer", always([])),
     "rival_of_one_shape": ("verdict.rivals._of_one_shape", always([])),
 }

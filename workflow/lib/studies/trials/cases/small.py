@@ -1,4 +1,4 @@
-"""Few frames, few points, or frames that are far apart."""
+"""Few frames, few or irregular points, or frames that are far apart."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,7 +7,7 @@ import numpy as np
 
 from workflow.lib.studies.trials.cases.control import TYPICAL
 from workflow.lib.studies.trials.periodic import Box, Evolution, Start
-from workflow.lib.studies.trials.problem import Case, Problem, with_noise
+from workflow.lib.studies.trials.problem import Case, Problem, generator, with_noise
 
 # The frames and points that are kept.
 CUTS = {
@@ -26,6 +26,22 @@ def cut(case: Case, kept: tuple[slice, ...], seed: int) -> Problem:
     return replace(whole, data=whole.data[kept])
 
 
+def irregular(case: Case, seed: int) -> Problem:
+    """45 sensors, each up to a third of their spacing from its place on an even grid."""
+    whole = case(seed)
+    places = (np.arange(45) + 0.5 + generator(seed).uniform(-1, 1, 45) / 3) / 45
+    return replace(
+        whole, data=whole.data.interp(x=places * whole.data.x.values[-1], method="cubic")
+    )
+
+
+def joined(case: Case, seed: int) -> Problem:
+    """The sensors are joined by straight lines, and saved on a finer grid."""
+    few = case(seed)
+    x = few.data.x.values
+    return replace(few, data=few.data.interp(x=np.linspace(x[0], x[-1], 256)))
+
+
 PARTS: dict[str, Case] = {
     f"{name}/{field}": partial(cut, case, kept)
     for name, kept in CUTS.items()
@@ -37,4 +53,12 @@ SLOW_CAMERAS: dict[str, Case] = {
     for name, terms in FAST.items()
 }
 
-CASES = with_noise(PARTS | SLOW_CAMERAS, 0.02)
+IRREGULAR = with_noise(
+    {f"irregular45/{n}": partial(irregular, c) for n, c in TYPICAL.items()}, 0.02
+)
+
+CASES = (
+    with_noise(PARTS | SLOW_CAMERAS, 0.02)
+    | IRREGULAR
+    | {f"joined/{n}+2%": partial(joined, IRREGULAR[f"irregular45/{n}+2%"]) for n in TYPICAL}
+)

@@ -1,0 +1,63 @@
+"""Data that was interpolated before it was saved is cut back to the points that were measured."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.fields import BURGERS, T, X, burgers, coefficients, field, real, waves, with_noise
+
+import pdesift
+from pdesift.reading.to_runs import as_runs
+
+SMOOTH = field(real(waves(lambda k: -1j * k - 0.1 * k**2)))
+
+
+@settings(max_examples=30, deadline=None, derandomize=True)
+@given(
+    st.sampled_from(["t", "x"]),
+    st.sampled_from(["linear", "cubic"]),
+    st.integers(5, 9),
+    st.sampled_from([np.float32, np.float64]),
+)
+def test_the_measured_points_come_back(dim, method, step, dtype):
+    measured = with_noise(SMOOTH, 0.02).isel({dim: slice(None, None, step)})
+    fine = SMOOTH[dim].sel({dim: slice(None, measured[dim][-1])})
+    (run,) = as_runs(measured.interp({dim: fine}, method=method).astype(dtype))
+    np.testing.assert_allclose(run[dim], measured[dim], atol=1e-12)
+    np.testing.assert_allclose(run.u, measured, atol=1e-5)
+
+
+def test_sensors_between_the_saved_points_and_rounded_values():
+    sensors = np.linspace(-6, 8, 40)
+    data = with_noise(field(burgers, x=sensors), 0.02).interp(x=np.linspace(-6, 8, 400)).round(5)
+    result = pdesift.discover(data)
+    assert "Kept 40 of the 400 points along x" in " ".join(result.notes)
+    assert result.status == "found"
+    assert coefficients(result.equations[0]) == pytest.approx(BURGERS, rel=0.03)
+
+
+def layers(t, x):
+    """Curved within each layer, with a kink between them."""
+    return np.exp(-t) * np.abs(np.sin(np.pi * (x - X[0]) / (X[20] - X[0])))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        SMOOTH,
+        SMOOTH.round(1),
+        SMOOTH.round(3),
+        field(layers),
+        field(lambda t, x: (1 + t) * np.floor(x)),
+        field(lambda t, x: np.abs((x - 4 * t * (X[1] - X[0]) / T[1]) % 20 - 10)),
+        field(lambda t, x: x**2 + 2 * t),
+        field(lambda t, x: t * x + (np.arange(len(x)) % 20 == 5)),
+    ],
+)
+def test_kinks_steps_and_rounding_are_no_interpolation(data):
+    assert as_runs(data)[0].u.shape == data.shape
+
+
+def test_repair_keeps_every_point():
+    data = SMOOTH[:, ::6].interp(x=X[:-5])
+    assert pdesift.repair(data)[0].shape == data.shape
