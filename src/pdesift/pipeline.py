@@ -13,7 +13,7 @@ from pdesift.core.search import Search
 from pdesift.methods import METHODS
 from pdesift.sift.judging import judge
 from pdesift.sift.repair import notes_on
-from pdesift.sift.sampling import COARSE_CELLS, MOST_CELLS, suits_joint_fit
+from pdesift.sift.sampling import COARSE_CELLS, MOST_CELLS, has_irregular_axis, suits_joint_fit
 from pdesift.sift.widening.search import widen
 from pdesift.stages import STAGES, build_library, denoise, regress
 
@@ -72,7 +72,9 @@ class Pipeline:
         # the data points to something that the weak form has missed.
         most = COARSE_CELLS if all(result.diagnostics["holds_everywhere"]) else MOST_CELLS
         result = widen(result, cleaned, search)
-        worth_it = result.status != "found" and not search.vary and suits_joint_fit(cleaned, most)
+        # The weak form cannot know what it missed between irregular sensors.
+        doubtful = result.status != "found" or has_irregular_axis(cleaned)
+        worth_it = doubtful and not search.vary and suits_joint_fit(cleaned, most)
         if worth_it and self.options["library"]["form"] == "auto":
             return self._second_opinion(result, cleaned, search)
         return result
@@ -89,7 +91,8 @@ class Pipeline:
         except InputError:  # It gave up, or cannot take these terms.
             return result
         rank = STATUSES.index
-        if rank(other.status) >= min(rank(result.status), rank("approximate")):
+        better = rank(other.status) < min(rank(result.status), rank("approximate"))
+        if not (better or other.status == "found"):
             return result
         return replace(
             other, repaired_share=result.repaired_share, notes=[*notes_on(cleaned), *other.notes]

@@ -51,11 +51,20 @@ def layers(t, x):
         field(lambda t, x: (1 + t) * np.floor(x)),
         field(lambda t, x: np.abs((x - 4 * t * (X[1] - X[0]) / T[1]) % 20 - 10)),
         field(lambda t, x: x**2 + 2 * t),
+        field(lambda t, x: np.abs(t % 0.4 - 0.2) * np.exp(-(x**2))),
+        with_noise(SMOOTH, 0.01).where(np.arange(len(X)) % 8 != 5),
+        with_noise(SMOOTH, 0.01).where(np.arange(len(T))[:, None] % 7 < 5),
         field(lambda t, x: t * x + (np.arange(len(x)) % 20 == 5)),
     ],
 )
-def test_kinks_steps_and_rounding_are_no_interpolation(data):
+def test_kinks_steps_gaps_and_rounding_are_no_interpolation(data):
     assert as_runs(data)[0].u.shape == data.shape
+
+
+def test_a_refusal_names_the_dropped_points():
+    data = with_noise(SMOOTH, 0.02)[::12].interp(t=T[:97]).to_dataset().assign(level=SMOOTH * 0 + 1)
+    with pytest.raises(pdesift.InputError, match="Kept 9 of the 97 points along t"):
+        pdesift.discover(data, vary="x")
 
 
 def test_repair_keeps_every_point():

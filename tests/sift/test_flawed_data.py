@@ -135,3 +135,15 @@ def test_diffusion_from_a_step_is_not_hidden_by_the_noise_of_its_derivative(seed
     data = field(lambda t, x: erfc(x / np.sqrt(0.4 * t + 1e-12)), t, x)
     result = pdesift.discover(with_noise(data, 0.1, seed))
     assert coefficients(result.equations[0]) == pytest.approx({"u_xx": 0.1}, rel=0.05)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_fronts_that_fall_between_the_sensors_do_not_hide_their_viscosity(seed):
+    result = pdesift.discover(with_noise(field(burgers, x=np.linspace(-6, 8, 20)), 0.01, seed))
+    assert result.status != "found" or set(coefficients(result.equations[0])) == set(BURGERS)
+
+
+def test_the_gaps_between_random_sensors_add_no_term():
+    x = np.sort(np.random.default_rng(4).uniform(-6, 8, 150)[120:])
+    result = pdesift.discover(field(real(waves(lambda k: -1j * k - 0.1 * k**2, 4)), x=x))
+    assert coefficients(result.equations[0]) == pytest.approx({"u_x": -1, "u_xx": 0.1}, rel=0.01)

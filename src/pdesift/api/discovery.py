@@ -22,6 +22,7 @@ from pdesift.core.result import Result
 from pdesift.core.search import Search
 from pdesift.core.storage import PathLike
 from pdesift.pipeline import Pipeline, Settings
+from pdesift.reading.fields.interpolation import naming_dropped_points
 from pdesift.reading.notes import notes_of
 from pdesift.reading.options import ReadOptions
 from pdesift.reading.to_runs import tidy, tidy_runs
@@ -249,7 +250,8 @@ def discover(
     search = Search(lhs, vary, degree, order, terms, extra, include, exclude)
     pipeline = Pipeline(method, settings)  # Refuses a misspelt name before a long read.
     runs, large = tidy(opened(data, reading), reading)
-    result, cleaned = pipeline.run(runs, search)
+    with naming_dropped_points(runs):
+        result, cleaned = pipeline.run(runs, search)
     if large:
         from pdesift.api.every_block import discovered_in_all
 

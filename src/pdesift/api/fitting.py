@@ -13,6 +13,7 @@ from pdesift.core.geometry import Geometry
 from pdesift.core.progress import stage
 from pdesift.core.result import Result
 from pdesift.core.runs import dims, names
+from pdesift.reading.fields.interpolation import naming_dropped_points
 from pdesift.reading.options import ReadOptions
 from pdesift.reading.to_runs import tidy
 from pdesift.report.units import parameter_units
@@ -64,7 +65,8 @@ def fit(
         with stage("Fitting the parameters"):
             return fit_parameters(cleaned, formulas, estimator), cleaned
 
-    result, cleaned = fit_to(runs)
+    with naming_dropped_points(runs):
+        result, cleaned = fit_to(runs)
     if large:
         result, runs, cleaned = on_every_block(
             (result, runs, cleaned), large, lambda found, _: Parameters(found, formulas), fit_to

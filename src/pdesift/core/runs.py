@@ -67,6 +67,13 @@ def is_even(coordinate: np.ndarray) -> bool:
     return bool(steps.max() - steps.min() <= EVEN_TOLERANCE * abs(spacing(coordinate)))
 
 
+def is_irregular(coordinate: np.ndarray) -> bool:
+    """Whether its step changes abruptly somewhere, unlike that of a stretched grid."""
+    return not is_even(coordinate) and bool(
+        np.abs(np.diff(np.log(np.diff(coordinate)))).max() > 0.5
+    )
+
+
 def spacing(coordinate: np.ndarray) -> float:
     """The mean step of a coordinate."""
     return float(coordinate[-1] - coordinate[0]) / (len(coordinate) - 1)

@@ -89,8 +89,9 @@ def tidy(
         raise too_small(f"it has {count} samples", limits.MIN_VALUES)
     if not whole:
         runs = [run.cropped(noted=not blocks) for run in runs]
-        runs = runs if blocks else [run.uninterpolated() for run in runs]
     roles = _settle_roles(runs, asked=bool(variable_names(options)))
+    if not whole and not blocks:
+        runs = [run.uninterpolated(roles) for run in runs]
     if not whole and not all(run.fills_grid() for run in runs):
         runs = [run.as_samples() for run in runs]
     large = LargeData(blocks, chosen, Tidying(roles, tuple(needed))) if blocks else None

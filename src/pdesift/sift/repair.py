@@ -109,9 +109,10 @@ def _without_invalid(
 ) -> tuple[np.ndarray, list[str]]:
     """The field with NaN for the values that are no measurements, and sentences on those."""
     remarks = []
-    for cells, kind, _ in invalid:
+    for cells, kind, clipped in invalid:
         values, share = np.where(cells, np.nan, values), 100 * cells.mean()
-        remarks.append(f"{share:.2g}% of the values of {name} {kind}, and were treated as missing.")
+        done = "estimated from the cells around them" if clipped else "treated as missing"
+        remarks.append(f"{share:.2g}% of the values of {name} {kind}, and were {done}.")
     for axis, (dim, coordinate) in enumerate(axes.items()):
         dead = dead_lines(values, axis) if axis else np.empty(0, int)
         values = _without_lines(values, axis, dead)

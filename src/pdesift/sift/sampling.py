@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import xarray as xr
 
-from pdesift.core.runs import is_scattered, names
+from pdesift.core.runs import dims, is_irregular, is_scattered, names
 from pdesift.sift.outliers.gaps import find_holes
 from pdesift.sift.weak_form.boxes import valid_boxes
 
@@ -37,6 +37,10 @@ def needs_joint_fit(run: xr.Dataset) -> bool:
     """Only the joint fit can also give each sample a weight of its own."""
     errors = (run.variables[name].values for name in names(run, "error"))
     return is_sparse(run) or any(np.nanmax(e) > np.nanmin(e) for e in errors)
+
+
+def has_irregular_axis(runs: Sequence[xr.Dataset]) -> bool:
+    return any(is_irregular(run.variables[dim].values) for run in runs for dim in dims(run))
 
 
 def suits_joint_fit(runs: Sequence[xr.Dataset], most_cells: int) -> bool:

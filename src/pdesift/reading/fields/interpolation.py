@@ -4,18 +4,25 @@ The points between them add nothing, hide the noise, and damp short waves. Strai
 at the measured points, and cubic splines have fourth differences only there.
 """
 
-import numpy as np
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
+import numpy as np
+import xarray as xr
+
+from pdesift.core.errors import InputError
 from pdesift.core.runs import is_even
 from pdesift.numerics.arrays import quantum, scattered
 from pdesift.reading.axes.coordinates import Axis
+from pdesift.reading.notes import notes_of
 
 KINDS = {2: "straight lines", 4: "cubic splines"}
 LINES = 12
 FEWEST_KNOTS = 4
-# A difference may be mere rounding if it is under this share of the largest.
-NOTHING = 0.03
+# Interpolation leaves at least the second share of the differences under the first of the largest.
+NOTHING, LEAST_SHARE = 0.03, 0.125
 SINGLE = 2.0**-24  # the rounding of single precision
+CAUSE = "the others were interpolated between them"
 
 
 def measured_points(
@@ -33,11 +40,21 @@ def measured_points(
         ends = [e for e, n in ((0, 1), (len(axis) - 1, -2)) if np.any(lines[0][e] != lines[0][n])]
         kept = np.union1d(knots, np.array(ends, int))
         notes.append(
-            f"Kept {len(kept)} of the {len(axis)} points along {axis.name}: the others were "
-            f"interpolated between them by {kind}."
+            f"Kept {len(kept)} of the {len(axis)} points along {axis.name}: {CAUSE} by {kind}."
         )
         return kept
     return None
+
+
+@contextmanager
+def naming_dropped_points(runs: Sequence[xr.Dataset]) -> Iterator[None]:
+    """A refusal for too few or uneven points would puzzle a user whose file has a fine grid."""
+    try:
+        yield
+    except InputError as error:
+        notes = [note for note in notes_of(runs[0]) if CAUSE in note]
+        error.args = (" ".join([str(error), *notes]),)
+        raise
 
 
 def _some_lines(values: np.ndarray, index: int) -> np.ndarray:
@@ -49,21 +66,23 @@ def _some_lines(values: np.ndarray, index: int) -> np.ndarray:
 
 def _knots(lines: np.ndarray, order: int) -> np.ndarray:
     """The middles of the short runs of differences that do not vanish."""
-    differences = np.nan_to_num(np.diff(lines, order, axis=0))
-    sizes = np.abs(differences).max(axis=1)
-    # A quick test that most data fails.
-    if np.count_nonzero(sizes < NOTHING * sizes.max()) < len(sizes) / 8:
-        return np.empty(0, int)
+    none, differences = np.empty(0, int), np.diff(lines, order, axis=0)
+    sizes = np.fmax.reduce(np.abs(differences), axis=1)
+    # A quick test that most data fails. So does any with a missing frame or sensor, which is NaN.
+    if np.count_nonzero(sizes < NOTHING * sizes.max()) < LEAST_SHARE * len(sizes):
+        return none
     rounding = 2**order * (quantum(lines) / 2 + SINGLE * np.nanmax(np.abs(lines)))
-    sizes *= sizes > 1.01 * rounding
+    sizes *= sizes > rounding
     starts, stops = np.flatnonzero(np.diff(sizes > 0, prepend=False, append=False)).reshape(-1, 2).T
     if len(starts) < FEWEST_KNOTS or (stops - starts).max() > order:
-        return np.empty(0, int)
-    # A jump or a kink of the field changes sign within its run, and one that moves is in few lines.
-    turns = np.median(np.abs(np.add.reduceat(differences, starts)), axis=1)
-    own = np.add.reduceat(sizes, starts)
-    if np.median(turns) < max(2 * rounding, 0.05 * np.median(own)):
-        return np.empty(0, int)
+        return none
+    turns, own = np.add.reduceat(np.nan_to_num(differences), starts), np.add.reduceat(sizes, starts)
+    # A step of the field turns back within its run, and a kink that moves is in few lines.
+    if np.median(np.abs(turns)) < max(2 * rounding, NOTHING * np.median(own)):
+        return none
+    # Where a source is switched, all lines turn in proportion. Measured ones turn independently.
+    if np.linalg.matrix_rank(turns, tol=rounding * np.sqrt(turns.shape).sum()) < FEWEST_KNOTS:
+        return none
     knots = np.add.reduceat(sizes * np.arange(len(sizes)), starts) / own + order / 2
     if order == 4:  # The usual spline has no knot at the second point from each end.
         knots = np.r_[knots, 2 * knots[[0, -1]] - knots[[1, -2]]]

@@ -127,11 +127,11 @@ class LoadedRun:
                 )
         return self._part(window)
 
-    def uninterpolated(self) -> "LoadedRun":
+    def uninterpolated(self, roles: dict[str, str]) -> "LoadedRun":
         """Without the points that were only interpolated from the others."""
         run = self
         for index, axis in enumerate(() if self.plan.scattered else self.plan.axes):
-            fields = [run.values[name] for name in self.fields]
+            fields = [run.values[name] for name, role in roles.items() if role == "field"]
             whole = [values for values in fields if values.shape == run.plan.shape]
             if whole and (kept := measured_points(whole, index, axis, self.plan.notes)) is not None:
                 run = run._part([kept if own is axis else slice(None) for own in self.plan.axes])

@@ -60,7 +60,8 @@ class Differences:
     @cached_property
     def white_noise(self) -> float:
         """The typical noise at the finest scale, where anything changes; 0 if it is not white."""
-        moving = (self.second > 0).any(axis=0)
+        # The far tails of a localised field hold only rounding errors.
+        moving = (self.second > 1e-13 * np.abs(self.level).max(initial=0)).any(axis=0)
         if moving.sum() < LEAST_IN_GROUP:
             return 0.0
         fourth, second = (

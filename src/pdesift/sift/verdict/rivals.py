@@ -113,8 +113,9 @@ def _plainer(found: Fit) -> list[Estimate]:
 def _longer(found: Fit) -> list[Estimate]:
     """With the next best term, if the noise could hide one that is not small."""
     best = found.estimate
-    whole = best.weighted.sum_of_squares(best.design.target)
-    if SMALL**2 * whole > TERM_PRICE * min(best.misfit, NOISE_ALLOWANCE):
+    # The share of the left-hand side that one standard error stands for.
+    doubt = np.min(best.shares() / (best.z_scores() + 1e-300))
+    if doubt * TERM_PRICE**0.5 < SMALL:
         return []
     longer = found.choice.search.extended(frozenset(best.terms))
     return [Estimate(best.design, best.weighted, list(longer))] if longer else []

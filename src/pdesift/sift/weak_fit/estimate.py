@@ -82,7 +82,8 @@ class Estimate:
     def z_scores(self) -> np.ndarray:
         """Each constant coefficient over its standard error from noise.
 
-        A residual that is tiny, and far below the noise, shows that to be unresolved signal.
+        If the residual is tiny, and far below the noise, that noise was unresolved signal. Only as
+        much of it counts as the residual leaves room for.
         """
         credible = min(
             max(self.weighted.shrunk / OVERSTATED**2, self.unexplained / SYSTEMATIC**2), 1

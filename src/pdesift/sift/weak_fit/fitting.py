@@ -81,9 +81,9 @@ def _from_derivatives(found: Fit) -> Fit:
     first, design = found.estimate, found.estimate.design
     linear = {flux.order: t for t, flux in enumerate(design.plan.fluxes) if flux.degree == 1}
     lost = first.unexplained >= LOST and first.misfit >= NOISE_ALLOWANCE
-    smooth = all(flux.degree != 1 or flux.order < 2 for flux in first.fluxes)
-    orders = {max(linear, default=0)} if lost else set()
-    for order in sorted((orders | {2} if lost or smooth else orders) & linear.keys()):
+    has_high_order = any(flux.degree == 1 and flux.order >= 2 for flux in first.fluxes)
+    orders = {2, max(linear, default=2)} if lost else set() if has_high_order else {2}
+    for order in sorted(orders & linear.keys()):
         again = _alternate(design, single_term(design, linear[order]), STRICT)
         found = again if _is_better(again.estimate, found.estimate) else found
     return found

@@ -23,7 +23,7 @@ from pdesift.sift.weak_form.resampling import (
     resolution,
 )
 
-# Limits on one block, which keep time and memory linear in the data.
+# Limits on one block without its overlap, which keep time and memory linear in the data.
 MAX_CELLS = 700_000
 MAX_SIDE = 640
 MAX_UNEVEN_SIDE = 1024

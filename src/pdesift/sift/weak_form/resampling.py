@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pdesift.core.runs import is_irregular
 from pdesift.numerics.arrays import NORMAL_MEDIAN, middle, sample, scattered, window_sum
 from pdesift.numerics.smoothing import SplineSmoother
 from pdesift.sift.thresholds import HEAVY_NOISE, HIDDEN_JUMP, SYSTEMATIC
@@ -116,7 +117,7 @@ def make_even(
     sites, penalty = coordinate, 0.0
     # If the spacing is irregular, a spline through every point swings across the gaps, unless it
     # is penalised and has regular knots.
-    if np.abs(np.diff(np.log(np.diff(coordinate)))).max() > 0.5:
+    if is_irregular(coordinate):
         steps = window_sum(window_sum(np.diff(sites), 3), 3)
         sites = sites[0] + np.r_[0, np.cumsum(steps)] * np.ptp(sites) / steps.sum()
         penalty = PENALTY * min(max(noise**0.5, 1e-6), 0.2)

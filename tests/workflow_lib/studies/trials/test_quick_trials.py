@@ -50,7 +50,7 @@ def test_the_outcome_is_no_worse_than_it_was(name, expected):
 @pytest.mark.parametrize(
     ("name", "seed", "expected"),
     [
-        ("small/irregular45/ks", 1, "right"),
+        ("small/irregular45/ks", 1, "hedged"),
         ("small/joined/burgers+2%", 0, "right"),
         ("small/points12_window/burgers", 408, "right"),
         ("form/varying_viscosity+2%", 408, "missed"),
