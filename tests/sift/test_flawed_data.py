@@ -147,3 +147,12 @@ def test_the_gaps_between_random_sensors_add_no_term():
     x = np.sort(np.random.default_rng(4).uniform(-6, 8, 150)[120:])
     result = pdesift.discover(field(real(waves(lambda k: -1j * k - 0.1 * k**2, 4)), x=x))
     assert coefficients(result.equations[0]) == pytest.approx({"u_x": -1, "u_xx": 0.1}, rel=0.01)
+
+
+def test_the_errors_hold_what_a_minor_term_changes():
+    data = field(real(waves(lambda k: -1j * k - 0.1 * k**2 - 0.001 * k**4)))
+    (equation,) = pdesift.discover(data).equations
+    (short,) = pdesift.discover(data, terms=["u_x", "u_xx"]).equations
+    assert set(map(str, equation.minor)) == {"u_xxxx"}
+    shift = abs(short.coefficients["u_xx"] - equation.coefficients["u_xx"])
+    assert 0.5 * shift < equation.stderr["u_xx"] < 2 * shift

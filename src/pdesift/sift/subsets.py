@@ -20,7 +20,12 @@ from pdesift.sift.weak_fit.answer import Answer
 from pdesift.sift.weak_fit.design import Design
 from pdesift.sift.weak_fit.fitting import Fit, fit
 from pdesift.sift.weak_fit.learnt_noise import fit_in_learnt_noise
-from pdesift.sift.weak_fit.pruning import prune, with_inner_errors, with_weak_terms
+from pdesift.sift.weak_fit.pruning import (
+    prune,
+    with_doubt_of_minor_terms,
+    with_inner_errors,
+    with_weak_terms,
+)
 from pdesift.sift.weak_form.weak_library import WeakLibrary
 
 
@@ -67,7 +72,7 @@ def _constant(library: WeakLibrary, plan: Plan, result: Result) -> Answer:
     found = with_weak_terms(found)
     return replace(
         found.answer,
-        estimate=with_inner_errors(found.estimate),
+        estimate=with_doubt_of_minor_terms(with_inner_errors(found.estimate), found.minor),
         rivals=rivals(found),
         residual_by_size=found.choice.residual_by_size(),
     )

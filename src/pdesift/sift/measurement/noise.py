@@ -60,8 +60,14 @@ class Differences:
     @cached_property
     def white_noise(self) -> float:
         """The typical noise at the finest scale, where anything changes; 0 if it is not white."""
-        # The far tails of a localised field hold only rounding errors.
-        moving = (self.second > 1e-13 * np.abs(self.level).max(initial=0)).any(axis=0)
+        return self._white_among((self.second > 0).any(axis=0))
+
+    @cached_property
+    def active_noise(self) -> float:
+        """The same without the far tails of a localised field, which hold only rounding errors."""
+        return self._white_among((self.second > 1e-13 * np.abs(self.level).max()).any(axis=0))
+
+    def _white_among(self, moving: np.ndarray | np.bool_) -> float:
         if moving.sum() < LEAST_IN_GROUP:
             return 0.0
         fourth, second = (
@@ -82,7 +88,7 @@ class NoiseProfile:
 def noise_profile(values: np.ndarray) -> NoiseProfile | None:
     """None if the noise is about even, or if there is none."""
     differences = Differences.of(values)
-    if len(differences.cells) < 8 * LEAST_IN_GROUP or not differences.white_noise:
+    if len(differences.cells) < 8 * LEAST_IN_GROUP or not differences.active_noise:
         return None
     keys = dict(enumerate(np.unravel_index(differences.cells, values.shape))) | {
         None: differences.level
@@ -121,7 +127,7 @@ def noise_profile(values: np.ndarray) -> NoiseProfile | None:
 
 def _is_plainly_even(differences: Differences, key: np.ndarray) -> bool:
     """A quick test that most data passes: the differences have about one size at every key."""
-    sizes = np.minimum(differences.fourth.min(axis=0), 3 * differences.white_noise)
+    sizes = np.minimum(differences.fourth.min(axis=0), 3 * differences.active_noise)
     groups = ((key - key.min()) * (GROUPS / (np.ptp(key) + 1e-300))).astype(int)
     counts = np.bincount(groups)
     expected = counts * sizes.mean()

@@ -75,6 +75,17 @@ def with_inner_errors(estimate: Estimate) -> Estimate:
     return estimate.replaced(estimate.model, own) if np.isfinite(own).all() else estimate
 
 
+def with_doubt_of_minor_terms(estimate: Estimate, minor: Subset) -> Estimate:
+    """A minor term may be a flaw of the data, so what it changes in the others is an error."""
+    if not minor:
+        return estimate
+    design, weighted, terms = estimate.design, estimate.weighted, estimate.terms
+    full, short = (Estimate(design, weighted, own) for own in (terms, list(set(terms) - minor)))
+    shifts = np.abs(full.model - short.model)[terms, 0] * [term not in minor for term in terms]
+    covariance = estimate.noise_covariance + np.diag(shifts**2)
+    return estimate.replaced(estimate.model, covariance / noise_scale(estimate.misfit))
+
+
 def _on_plateau(found: Fit) -> bool:
     """Whether all the other terms together would hardly lower the misfit."""
     return found.choice.rss <= PLATEAU**2 * found.choice.least_rss
