@@ -27,7 +27,8 @@ from pdesift.sift.weak_form.resampling import (
 MAX_CELLS = 700_000
 MAX_SIDE = 640
 MAX_UNEVEN_SIDE = 1024
-# In space, a block reaches this share into its neighbours, or the tapers would hide their seam.
+# On a line, a block reaches this share into its neighbours, or the tapers would hide their seam. In
+# more dimensions that would take a third more memory.
 OVERLAP = 0.1
 # Varying coefficients need fine cells along their axis.
 VARYING_POINTS = 192
@@ -121,7 +122,7 @@ def _coarse_tiles(
         points.append(wanted if length >= WORTH_COARSENING * wanted else length)
     counts = tile_counts(points, MAX_CELLS, MAX_SIDE)
     for own in track(split(whole(shape), counts), "Integrating"):
-        tile = (own[0], *map(_overlapping, own[1:], shape[1:]))
+        tile = (own[0], _overlapping(own[1], shape[1])) if len(shape) == 2 else own
         coarse = {name: values[tile] for name, values in fields.items()}
         cells = next(iter(coarse.values())).size
         for axis, side in enumerate(tile):
