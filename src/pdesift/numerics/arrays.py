@@ -60,6 +60,13 @@ def sample(values: np.ndarray, count: int = 4000) -> np.ndarray:
     return values.reshape(-1)[scattered(values.size, count)]
 
 
+def sample_lines(values: np.ndarray, axis: int, count: int) -> np.ndarray:
+    """At most `count` lines along an axis, from all over an array: (line, point)."""
+    lines = np.moveaxis(values, axis, -1)
+    places = scattered(values.size // values.shape[axis], count)
+    return lines[np.unravel_index(places, lines.shape[:-1])]
+
+
 def cells_inside(shape: tuple[int, ...], count: int) -> tuple[np.ndarray, ...]:
     """A sample that avoids the edges, where the derivatives of a smoothed field are poor."""
     inner = [length - 2 * (length // 12) for length in shape]

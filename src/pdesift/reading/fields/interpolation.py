@@ -12,7 +12,7 @@ import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.core.runs import is_even
-from pdesift.numerics.arrays import quantum, scattered
+from pdesift.numerics.arrays import quantum, sample_lines
 from pdesift.reading.axes.coordinates import Axis
 from pdesift.reading.notes import notes_of
 
@@ -31,7 +31,7 @@ def measured_points(
     """Their places along the axis with this index, or None if nothing was interpolated."""
     if len(axis) < 4 * FEWEST_KNOTS or not is_even(axis.points):
         return None
-    lines = [_some_lines(values, index) for values in fields]
+    lines = [sample_lines(values.real, index, LINES).T for values in fields]
     for order, kind in KINDS.items():
         knots = _knots(lines[0], order)
         if not len(knots) or not all(np.array_equal(knots, _knots(o, order)) for o in lines[1:]):
@@ -55,13 +55,6 @@ def naming_dropped_points(runs: Sequence[xr.Dataset]) -> Iterator[None]:
         notes = [note for note in notes_of(runs[0]) if CAUSE in note]
         error.args = (" ".join([str(error), *notes]),)
         raise
-
-
-def _some_lines(values: np.ndarray, index: int) -> np.ndarray:
-    """(point, line)"""
-    lines = np.moveaxis(values.real, index, 0)
-    places = np.unravel_index(scattered(lines[0].size, LINES), lines.shape[1:])
-    return np.moveaxis(lines, 0, -1)[places].T
 
 
 def _knots(lines: np.ndarray, order: int) -> np.ndarray:

@@ -82,7 +82,9 @@ def _from_derivatives(found: Fit) -> Fit:
     linear = {flux.order: t for t, flux in enumerate(design.plan.fluxes) if flux.degree == 1}
     lost = first.unexplained >= LOST and first.misfit >= NOISE_ALLOWANCE
     has_high_order = any(flux.degree == 1 and flux.order >= 2 for flux in first.fluxes)
-    orders = {2, max(linear, default=2)} if lost else set() if has_high_order else {2}
+    if has_high_order and not lost:
+        return found
+    orders = {2, max(linear, default=2)} if lost else {2}
     for order in sorted(orders & linear.keys()):
         again = _alternate(design, single_term(design, linear[order]), STRICT)
         found = again if _is_better(again.estimate, found.estimate) else found

@@ -6,6 +6,8 @@ whatever their form. Its effect on the coefficients is summed within each frame 
 cluster-robust covariance.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy.linalg import eigh
 
@@ -62,7 +64,7 @@ def _covariances(
     return total
 
 
-def _samples(values: np.ndarray, axis: int) -> list[np.ndarray]:
+def _samples(values: np.ndarray, axis: int) -> Iterator[np.ndarray]:
     differences = np.diff(values, ORDER, axis) / GAIN
     places = np.arange(values.shape[axis]) - ORDER // 2
-    return [differences.take(np.abs(places + shift), axis, mode="clip") for shift in SHIFTS]
+    return (differences.take(np.abs(places + shift), axis, mode="clip") for shift in SHIFTS)

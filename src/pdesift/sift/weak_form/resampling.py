@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdesift.core.runs import is_irregular
-from pdesift.numerics.arrays import NORMAL_MEDIAN, middle, sample, scattered, window_sum
+from pdesift.numerics.arrays import NORMAL_MEDIAN, middle, sample, sample_lines, window_sum
 from pdesift.numerics.smoothing import SplineSmoother
 from pdesift.sift.thresholds import HEAVY_NOISE, HIDDEN_JUMP, SYSTEMATIC
 
@@ -41,8 +41,7 @@ class Resolution(NamedTuple):
 def resolution(values: np.ndarray, axis: int) -> Resolution:
     """What the spectrum of a sample of lines along an axis shows."""
     length = values.shape[axis]
-    lines = np.moveaxis(values, axis, -1)
-    lines = lines[np.unravel_index(scattered(values.size // length, LINES), lines.shape[:-1])]
+    lines = sample_lines(values, axis, LINES)
     if np.iscomplexobj(lines):
         lines = np.concatenate([lines.real, lines.imag])
     window = np.sin(np.pi * (np.arange(length) + 0.5) / length) ** 4
