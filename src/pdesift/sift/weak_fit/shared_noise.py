@@ -9,7 +9,6 @@ cluster-robust covariance.
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg import eigh
 
 from pdesift.sift.thresholds import FAINTEST, NEARLY_WHITE
 from pdesift.sift.weak_fit.design import Design
@@ -41,10 +40,14 @@ def with_shared_noise(
 
 def _larger(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """In the directions that make both covariances diagonal, the larger of their variances."""
-    units = np.outer(*[np.sqrt(first.diagonal() + second.diagonal()) + 1e-150] * 2)
-    both = (first + second) / units + 1e-12 * np.eye(len(first))
-    shares, directions = eigh(second / units, both, check_finite=False)
-    return first + units * (both @ directions * (2 * shares - 1).clip(0) @ directions.T @ both)
+    units = np.sqrt(first.diagonal() + second.diagonal()) + 1e-150
+    # Nearly equal terms make the sum singular to rounding, so it has no Cholesky factor.
+    squares, axes = np.linalg.eigh((first + second) / units / units[:, None])
+    roots = np.sqrt(squares.clip(1e-12))
+    whiten = axes / roots / units[:, None]
+    shares, directions = np.linalg.eigh(whiten.T @ second @ whiten)
+    added = units[:, None] * axes * roots @ directions * np.sqrt((2 * shares - 1).clip(0, 1))
+    return np.asarray(first + added @ added.T)
 
 
 def _covariances(
