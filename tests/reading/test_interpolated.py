@@ -36,6 +36,15 @@ def test_sensors_between_the_saved_points_and_rounded_values():
     assert coefficients(result.equations[0]) == pytest.approx(BURGERS, rel=0.03)
 
 
+@settings(max_examples=30, deadline=None, derandomize=True)
+@given(st.integers(20, 150))
+def test_copies_of_the_nearest_sensor_give_way_to_the_sensors(count):
+    measured = with_noise(field(burgers, x=np.linspace(X[0], X[-1], count)), 0.02)
+    (run,) = as_runs(measured.interp(x=X, method="nearest"))
+    np.testing.assert_array_equal(run.u, measured)
+    np.testing.assert_allclose(run.x, measured.x, atol=0.5 * (X[1] - X[0]))
+
+
 def layers(t, x):
     """Curved within each layer, with a kink between them."""
     return np.exp(-t) * np.abs(np.sin(np.pi * (x - X[0]) / (X[20] - X[0])))

@@ -1,7 +1,8 @@
 """Find the measured points of data that was interpolated to a finer grid before it was saved.
 
 The points between them add nothing, hide the noise, and damp short waves. Straight lines bend only
-at the measured points, and cubic splines have fourth differences only there.
+at the measured points, cubic splines have fourth differences only there, and copies of the nearest
+sensor jump only midway between them.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,7 +12,7 @@ import numpy as np
 import xarray as xr
 
 from pdesift.core.errors import InputError
-from pdesift.core.runs import is_even
+from pdesift.core.runs import is_even, spacing
 from pdesift.numerics.arrays import quantum, sample_lines
 from pdesift.reading.axes.coordinates import Axis
 from pdesift.reading.notes import notes_of
@@ -27,11 +28,22 @@ CAUSE = "the others were interpolated between them"
 
 def measured_points(
     fields: list[np.ndarray], index: int, axis: Axis, notes: list[str]
-) -> np.ndarray | None:
-    """Their places along the axis with this index, or None if nothing was interpolated."""
+) -> tuple[np.ndarray, np.ndarray] | None:
+    """Their indices and coordinates on the axis with this index. None if all were measured."""
     if len(axis) < 4 * FEWEST_KNOTS or not is_even(axis.points):
         return None
     lines = [sample_lines(values.real, index, LINES).T for values in fields]
+
+    def note(kept: np.ndarray, kind: str) -> None:
+        notes.append(
+            f"Kept {len(kept)} of the {len(axis)} points along {axis.name}: {CAUSE} by {kind}."
+        )
+
+    # Frames that repeat are a flaw of the instrument, which the repair deals with.
+    if index and len(places := _copied(np.hstack(lines))):
+        note(places, "the nearest value")
+        kept = np.rint(places).astype(int).clip(0, len(axis) - 1)
+        return kept, axis.points[0] + places * spacing(axis.points)
     for order, kind in KINDS.items():
         knots = _knots(lines[0], order)
         if not len(knots) or not all(np.array_equal(knots, _knots(o, order)) for o in lines[1:]):
@@ -39,10 +51,8 @@ def measured_points(
         # An end that repeats its neighbour lies past the last sensor.
         ends = [e for e, n in ((0, 1), (len(axis) - 1, -2)) if np.any(lines[0][e] != lines[0][n])]
         kept = np.union1d(knots, np.array(ends, int))
-        notes.append(
-            f"Kept {len(kept)} of the {len(axis)} points along {axis.name}: {CAUSE} by {kind}."
-        )
-        return kept
+        note(kept, kind)
+        return kept, axis.points[kept]
     return None
 
 
@@ -55,6 +65,22 @@ def naming_dropped_points(runs: Sequence[xr.Dataset]) -> Iterator[None]:
         notes = [note for note in notes_of(runs[0]) if CAUSE in note]
         error.args = (" ".join([str(error), *notes]),)
         raise
+
+
+def _copied(lines: np.ndarray) -> np.ndarray:
+    """The fractional places of evenly spaced sensors, if each point repeats the nearest one."""
+    steps = np.diff(lines, axis=0)
+    jumps = np.flatnonzero(np.fmax.reduce(np.abs(steps), axis=1)) + 0.5
+    if not 2 * FEWEST_KNOTS <= len(jumps) <= (1 - LEAST_SHARE) * len(steps):
+        return np.empty(0)
+    step, first = np.polyfit(np.arange(len(jumps)), jumps, 1)
+    places = first + step * (np.arange(len(jumps) + 1) - 0.5)
+    # Each jump lies within half a cell of its true place, and a fit to few of them adds to that.
+    even = np.abs(places[:-1] + step / 2 - jumps).max() < 0.75
+    whole = places[0] < step and places[-1] > len(steps) - step
+    # The steps of a staircase rise in proportion. Measured ones differ independently.
+    measured = np.linalg.matrix_rank(np.nan_to_num(steps), rtol=1e3 * SINGLE) >= FEWEST_KNOTS
+    return places if even and whole and measured else np.empty(0)
 
 
 def _knots(lines: np.ndarray, order: int) -> np.ndarray:

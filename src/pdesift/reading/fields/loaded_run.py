@@ -133,8 +133,12 @@ class LoadedRun:
         for index, axis in enumerate(() if self.plan.scattered else self.plan.axes):
             fields = [run.values[name] for name, role in roles.items() if role == "field"]
             whole = [values for values in fields if values.shape == run.plan.shape]
-            if whole and (kept := measured_points(whole, index, axis, self.plan.notes)) is not None:
+            if whole and (found := measured_points(whole, index, axis, self.plan.notes)):
+                kept, points = found
                 run = run._part([kept if own is axis else slice(None) for own in self.plan.axes])
+                axes = list(run.plan.axes)
+                axes[index] = replace(axes[index], points=points)
+                run = LoadedRun(replace(run.plan, axes=axes), run.values)
         return run
 
     def _part(self, window: Sequence[slice | np.ndarray]) -> "LoadedRun":
