@@ -50,6 +50,24 @@ def test_the_error_of_a_function_allows_for_its_inner_number():
     assert 0.3 < np.sqrt(np.mean(np.square(misses))) < 2
 
 
+def test_a_string_that_stiffens():
+    data = solved(lambda u, t: d(d(u) + 0.1 * d(u) ** 3), 0.6 * WAVES, 2, second_order=True)
+    result = pdesift.discover(with_noise(data, 0.001))
+    assert result.status == "ambiguous"  # as is any equation with a small, complicated term
+    assert coefficients(result.equations[0]) == pytest.approx(
+        {"u_xx": 1, "u_x**2*u_xx": 0.3}, rel=0.01
+    )
+
+
+def test_a_thin_film():
+    data = solved(lambda u, t: -0.001 * d(u**3 * d(u, 3)), 1 + 0.5 * WAVES, 4)
+    result = pdesift.discover(with_noise(data, 0.001))
+    assert result.status == "found"
+    assert coefficients(result.equations[0]) == pytest.approx(
+        {"u**3*u_xxxx": -0.001, "u**2*u_x*u_xxx": -0.003}, rel=0.02
+    )
+
+
 def test_a_wave_equation_with_a_function():
     data = solved(lambda u, t: d(u, 2) - 2 * np.sin(u), 3 * WAVES, 6, second_order=True)
     result = pdesift.discover(data)

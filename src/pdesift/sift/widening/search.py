@@ -114,8 +114,7 @@ class _Widening:
             library = library.with_plans([*wider, plan])
             wider[index] = self._with_functions(library, plan) if nonlinear else plan
         other = solve(library.with_plans(wider))
-        old = {term for plan in plans for flux in plan.fluxes for term in flux.expansion}
-        changed = [bool(equation.major.keys() - old) for equation in other.equations]
+        changed = list(map(_has_new_terms, other.equations, plans))
         # Two functions with a free number each fit nearly anything.
         fitted = [
             {next(iter(f.expansion)) for f in plan.fluxes if isinstance(f, Flux) and f.slope}
@@ -146,7 +145,10 @@ class _Widening:
             )
 
         plans = [plan.only(t for t, f in enumerate(plan.fluxes) if is_offered(f)) for plan in plans]
-        other = solve(library_for(self.runs, plans, [dim]))
+        try:
+            other = solve(library_for(self.runs, plans, [dim]))
+        except InputError:  # On this finer grid, noise can leave the domain of a chosen function.
+            return
         # A solver's small error gives way a little to any freedom.
         gains = misses or COMPLETING * excesses(other).sum() <= before
         changed = [bool(varying_terms(equation)) for equation in other.equations]
@@ -183,6 +185,13 @@ class _Widening:
         usable = set(compress(fluxes([trial]), finite))
         new = [each for each in new if all(flux in usable for flux, _ in each.parts)]
         return replace(plan, fluxes=(*plan.fluxes, *new))
+
+
+def _has_new_terms(equation: Equation, plan: Plan) -> bool:
+    """A product is new too if the plan offers it only as one part of a sum."""
+    present = equation.coefficients.keys()
+    whole = [t for t, flux in enumerate(plan.fluxes) if flux.expansion.keys() <= present]
+    return bool(equation.major.keys() - plan.products(whole))
 
 
 def _is_its_derivative(new: Equation, old: Equation) -> bool:

@@ -16,6 +16,7 @@ from pdesift.sift.fluxes import Candidate, Combination, Flux, as_combination, as
 from pdesift.sift.thresholds import SMALL, WIDER_TERM
 
 HIGHER_POWERS = (4, 5, 6)
+FILM_POWERS = (1, 2, 3)
 # Each is the power of a coordinate, with the orders of the derivatives along it that it multiplies.
 IN_SPACE = {1: (0, 1, 2), 2: (0, 2), -1: (0, 1), -2: (0,)}
 
@@ -63,6 +64,11 @@ def _nonlinear(runs: list[xr.Dataset], name: str, degree: int) -> Iterator[Term 
     outers = [(), space, space * 2] if len(space) == 1 else [()]
     for power, outer in product(HIGHER_POWERS if degree == Search.degree else (), outers):
         yield Flux(_product((field, power)), outer)
+    if len(space) == 1:
+        # The stress of a nonlinear string, and the flux of a thin film.
+        yield Flux(_product((Variable(name, space), 3)), space)
+        for power in FILM_POWERS:
+            yield Flux(_product((field, power), (Variable(name, space * 3), 1)), space)
     values = [run.variables[name].values for run in runs]
     low, high = np.nanquantile(np.hstack([*map(sample, values)]), [0.02, 0.98])
     if min(map(np.nanmin, values)) > 0:
