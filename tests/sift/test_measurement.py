@@ -158,6 +158,14 @@ def test_offsets_of_the_sensors_are_allowed_for():
     assert any("Offsets and gains" in note for note in result.notes)
 
 
+def test_a_fourth_derivative_that_only_cancels_noise_is_left_out():
+    x = np.linspace(0, np.pi, 101)
+    rod = field(lambda t, x: np.exp(-0.5 * t) * np.sin(x) + np.exp(-4.5 * t) * np.sin(3 * x), x=x)
+    for seed in range(4):
+        (equation,) = pdesift.discover(with_noise(rod, 0.1, seed)).equations
+        assert coefficients(equation) == pytest.approx({"u_xx": 0.5}, rel=0.03)
+
+
 def test_outliers_on_one_side_are_removed_and_not_averaged_in():
     rng = np.random.default_rng(0)
     spikes = 2 * rng.random(EXACT.shape) * (rng.random(EXACT.shape) < 0.25)

@@ -10,13 +10,16 @@ from pdesift.core.result import Equation, Result
 from pdesift.sift.candidates import Plan
 from pdesift.sift.joint import JointLibrary
 from pdesift.sift.selection.prices import is_plain, price
+from pdesift.sift.thresholds import NOISE_ALLOWANCE
 from pdesift.sift.varying.fitting import fit_varying
 from pdesift.sift.varying.reporting import cut_vague_edges
+from pdesift.sift.verdict.consistency import is_consistent
 from pdesift.sift.verdict.remarks import remarks
 from pdesift.sift.verdict.rivals import rivals
 from pdesift.sift.verdict.status import Findings
 from pdesift.sift.verdict.weak_form import explains, findings, within_noise
 from pdesift.sift.weak_fit.answer import Answer
+from pdesift.sift.weak_fit.calibration import fit_calibrated
 from pdesift.sift.weak_fit.design import Design
 from pdesift.sift.weak_fit.fitting import Fit, fit
 from pdesift.sift.weak_fit.learnt_noise import fit_in_learnt_noise
@@ -41,8 +44,14 @@ def solve(library: WeakLibrary | JointLibrary) -> Result:
     result = Result([], **deepcopy(library.about), estimator="weak_form")
     answers, verdicts = [], []
     for plan in library.plans:
-        answer = fit_varying(library, plan) if library.varying else _constant(library, plan, result)
+        answer = fit_varying(library, plan) if library.varying else _constant(library, plan)
         equation, verdict = _judged(answer)
+        if not (verdict.well_posed or library.varying):
+            answer = _of_lower_order(library, plan, answer) or answer
+            equation, verdict = _judged(answer)
+        name = plan.lhs.name
+        result.noise_level[name] = max(result.noise_level[name], answer.noise_level)
+        result.notes += answer.notes
         result.equations.append(equation)
         answers.append(answer)
         verdicts.append(verdict)
@@ -61,21 +70,30 @@ def solve(library: WeakLibrary | JointLibrary) -> Result:
     return result
 
 
-def _constant(library: WeakLibrary, plan: Plan, result: Result) -> Answer:
-    """The equation with constant coefficients. What it learns of the noise goes into `result`."""
-    found, name = prune(fit(Design(library, plan))), plan.lhs.name
+def _constant(library: WeakLibrary, plan: Plan) -> Answer:
+    """The equation with constant coefficients, and what it shows of the measurement."""
+    found, notes, level = prune(fit(Design(library, plan))), [], 0.0
+    if (calibrated := fit_calibrated(found.estimate)) and _bears_out(calibrated.fit):
+        found, notes = calibrated.fit, [calibrated.note]
     found = _of_plain_terms(found) or found
     if not within_noise(found.answer) and (learnt := fit_in_learnt_noise(found.estimate)):
-        found = learnt.fit
-        result.noise_level[name] = max(result.noise_level[name], learnt.noise_level)
-        result.notes += learnt.notes
+        found, notes, level = learnt.fit, notes + learnt.notes, learnt.noise_level
     found = with_weak_terms(found)
     return replace(
         found.answer,
         estimate=with_doubt_of_minor_terms(with_inner_errors(found.estimate), found.minor),
         rivals=rivals(found),
         residual_by_size=found.choice.residual_by_size(),
+        notes=notes,
+        noise_level=level,
     )
+
+
+def _bears_out(calibrated: Fit) -> bool:
+    """Free offsets and gains improve any equation, so it must then leave only noise."""
+    own = calibrated.estimate
+    fits = own.misfit < NOISE_ALLOWANCE and explains(own.design, own.misfit, own.unexplained)
+    return fits and is_consistent(own)
 
 
 def _of_plain_terms(found: Fit) -> Fit | None:
@@ -96,6 +114,19 @@ def _of_plain_terms(found: Fit) -> Fit | None:
         if holds and cheaper and plainer.unexplained < 2 * found.estimate.unexplained
         else None
     )
+
+
+def _of_lower_order(library: WeakLibrary, plan: Plan, ill_posed: Answer) -> Answer | None:
+    """A high derivative of the wrong sign cancels noise in short waves, and so can seem needed."""
+    long = ill_posed.estimate
+    highest = max(flux.order for flux in long.fluxes)
+    lower = [term for term, flux in enumerate(plan.fluxes) if flux.order < highest]
+    if not any(flux.order < highest for flux in long.fluxes):
+        return None
+    short = _constant(library, plan.only(lower))
+    verdict = _judged(short)[1]
+    holds = verdict.leaves_only_noise and verdict.well_posed
+    return short if holds and short.estimate.unexplained < 2 * long.unexplained else None
 
 
 def _judged(answer: Answer) -> tuple[Equation, Findings]:

@@ -26,6 +26,11 @@ UNEVEN = 2.2
 # Differences come from noise and outliers together if their first octile is under this share of
 # their fifth. In Gaussian noise it is 0.18.
 MIXTURE = 0.07
+# In cycles per cell. A resampled grid has no signal above the first, and is damped past the second.
+NOISE_BAND = (0.25, 0.43)
+# Sensors or frames differ if offsets and gains take this many times more from those waves than they
+# would from noise.
+MISCALIBRATED = 5.0
 # A mode holds signal if the power around it is this many times the noise's.
 ROW_ABOVE_NOISE = 3.0
 # Noise over this share of the field can hide a jump in the spectrum. The jump then shows by this

@@ -17,3 +17,6 @@ class Answer:
     minor: Subset = Subset()
     rivals: list[Estimate] = field(default_factory=list)
     residual_by_size: dict[int, float] = field(default_factory=dict)
+    # What the fit has learnt of the measurement. The level is a share of the field's spread.
+    notes: list[str] = field(default_factory=list)
+    noise_level: float = 0.0

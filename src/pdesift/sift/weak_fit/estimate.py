@@ -61,7 +61,7 @@ class Estimate:
         For constant coefficients it comes from each cell's effect, as rows share their noise.
         """
         weighted, covariance = self.weighted, self._plain_covariance
-        if self.design.functions == 1:
+        if self.design.functions == 1 and not self.design.library.has_mixed_rows:
             columns = weighted.columns[:, self.terms, 0]
             scores = columns.conj() * weighted.scale[:, None] @ covariance.T
             effects = self.design.influences(weighted.model, scores)
@@ -76,7 +76,7 @@ class Estimate:
     def replaced(self, model: np.ndarray, covariance: np.ndarray) -> "Estimate":
         """The same terms and misfit, with better coefficients."""
         other = copy(self)
-        other.model, other.noise_covariance = model, covariance * noise_scale(self.misfit)
+        other.model, other.noise_covariance = model, covariance
         return other
 
     def z_scores(self) -> np.ndarray:

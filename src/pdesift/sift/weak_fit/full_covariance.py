@@ -8,7 +8,7 @@ import numpy as np
 
 from pdesift.numerics.conjugate_gradients import conjugate_gradients
 from pdesift.sift.thresholds import NEARLY_WHITE, NOISE_ALLOWANCE
-from pdesift.sift.weak_fit.estimate import Estimate
+from pdesift.sift.weak_fit.estimate import Estimate, noise_scale
 from pdesift.sift.weak_fit.noise_operator import NoiseOperator
 
 # More rows come with more dimensions, where the step costs more than all the rest.
@@ -25,7 +25,7 @@ def generalised_least_squares(estimate: Estimate) -> Estimate:
     """One Newton step on r' C^-1 r, for constant coefficients of a real field in white noise."""
     design, weighted, terms = estimate.design, estimate.weighted, estimate.terms
     patches = design.library.patches
-    simple = len(patches) == 1 and design.is_real
+    simple = len(patches) == 1 and design.is_real and not design.library.has_mixed_rows
     noisy = max(design.library.about["noise_level"].values()) > LEAST_NOISE
     white = patches[0].colour < NEARLY_WHITE and estimate.misfit < NOISE_ALLOWANCE
     if not (simple and noisy and white and len(design.target) <= MAX_ROWS) or patches[0].has_jumps:
@@ -50,7 +50,7 @@ def generalised_least_squares(estimate: Estimate) -> Estimate:
     inverse = np.linalg.pinv((curvature + curvature.T) / 2) / np.outer(norms, norms)
     model = estimate.model.copy()
     model[terms, 0] += inverse @ gradient
-    return estimate.replaced(model, inverse)
+    return estimate.replaced(model, inverse * noise_scale(estimate.misfit))
 
 
 def _solve(noise: NoiseOperator, scale: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -82,6 +82,17 @@ class NoiseOperator:
             total = values if total is None else total + values
         return np.asarray(total)
 
+    def of_lines(self, pattern: np.ndarray, axis: int) -> np.ndarray:
+        """The rows, (row, place), if the noise is `pattern` at only one place along an axis."""
+        parts = []
+        for _, factor, tests in self.routes:
+            values = pattern if factor is None else pattern * factor
+            for other, own in enumerate(tests):
+                values = values if other == axis else apply(own, values, other)
+            values = np.moveaxis(values, axis, -1)[..., None, :] * tests[axis]
+            parts.append(np.moveaxis(values, -2, axis).reshape(-1, pattern.shape[axis]))
+        return self.patch.transform.rows(np.sum(parts, axis=0))
+
     def to_waves(self, source: Source, noise: np.ndarray) -> np.ndarray:
         """From some samples of one source, (sample, cells), to their sums against the waves."""
         total = None

@@ -10,7 +10,7 @@ from pdesift.sift.selection.beam import Subset
 from pdesift.sift.selection.choice import LENIENT, choose
 from pdesift.sift.thresholds import COMPLETING, NOISE_ALLOWANCE, SMALL, SYSTEMATIC
 from pdesift.sift.weak_fit.design import Design
-from pdesift.sift.weak_fit.estimate import Estimate, noise_scale
+from pdesift.sift.weak_fit.estimate import Estimate
 from pdesift.sift.weak_fit.fitting import Fit, needed_z
 from pdesift.sift.weak_fit.full_covariance import generalised_least_squares
 
@@ -71,7 +71,7 @@ def with_inner_errors(estimate: Estimate) -> Estimate:
     design = Design(estimate.design.library.with_plans([plan]), plan)
     model = np.pad(estimate.model[estimate.terms], [(0, len(slopes)), (0, 0)])
     longer = Estimate(design, design.weigh(model), range(len(model)))
-    own = longer.noise_covariance[: -len(slopes), : -len(slopes)] / noise_scale(longer.misfit)
+    own = longer.noise_covariance[: -len(slopes), : -len(slopes)]
     return estimate.replaced(estimate.model, own) if np.isfinite(own).all() else estimate
 
 
@@ -83,7 +83,7 @@ def with_doubt_of_minor_terms(estimate: Estimate, minor: Subset) -> Estimate:
     full, short = (Estimate(design, weighted, own) for own in (terms, list(set(terms) - minor)))
     shifts = np.abs(full.model - short.model)[terms, 0] * [term not in minor for term in terms]
     covariance = estimate.noise_covariance + np.diag(shifts**2)
-    return estimate.replaced(estimate.model, covariance / noise_scale(estimate.misfit))
+    return estimate.replaced(estimate.model, covariance)
 
 
 def _on_plateau(found: Fit) -> bool:

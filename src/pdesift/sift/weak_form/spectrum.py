@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from pdesift.numerics.arrays import along, middle, part, sample
-from pdesift.sift.thresholds import ROW_ABOVE_NOISE
+from pdesift.sift.thresholds import NOISE_BAND, ROW_ABOVE_NOISE
 from pdesift.sift.weak_form.taper import Taper
 
-# In cycles per cell: modes above the first show the noise; those above the second may be aliased.
-NOISE_BAND = (0.25, 0.43)
+# In cycles per cell. Modes above this may be aliased.
 HIGHEST_USED = 0.35
 # A mode holds signal whatever its neighbours do, if its power is this many times the noise's.
 ITSELF_ABOVE = 15.0
