@@ -11,11 +11,9 @@ from pdesift.core.progress import stage, track
 from pdesift.core.result import STATUSES, Result
 from pdesift.core.search import Search
 from pdesift.methods import METHODS
-from pdesift.sift.fluxes import as_flux
 from pdesift.sift.judging import judge
 from pdesift.sift.repair import notes_on
 from pdesift.sift.sampling import COARSE_CELLS, MOST_CELLS, has_irregular_axis, suits_joint_fit
-from pdesift.sift.selection.prices import is_plain
 from pdesift.sift.widening.search import widen
 from pdesift.stages import STAGES, build_library, denoise, regress
 
@@ -94,14 +92,8 @@ class Pipeline:
             return result
         rank = STATUSES.index
         better = rank(other.status) < min(rank(result.status), rank("approximate"))
-        if not (_adds_only_plain_terms(other, result) if other.status == "found" else better):
+        if not (better or other.status == "found"):
             return result
         return replace(
             other, repaired_share=result.repaired_share, notes=[*notes_on(cleaned), *other.notes]
         )
-
-
-def _adds_only_plain_terms(new: Result, old: Result) -> bool:
-    """The joint fit knows fewer flaws of instruments, and takes them up in complicated terms."""
-    known = {term for equation in old.equations for term in equation.coefficients}
-    return all(t in known or is_plain(as_flux(t)) for e in new.equations for t in e.major)

@@ -97,6 +97,12 @@ def test_a_varying_coefficient_is_found_beside_a_constant_one():
     assert np.ptp(equation.coefficients["u_x"]) == 0
 
 
+def test_diffusion_that_runs_backward_in_part_of_the_domain_is_ill_posed():
+    data = solved(lambda u, t: (0.02 + 0.04 * np.sin(X)) * d(u, 2), duration=0.2)
+    result = pdesift.discover(with_noise(data, 0.0001), vary="x", terms=["u_xx"])
+    assert result.status == "approximate" and "ill-posed" in " ".join(result.notes)
+
+
 def test_a_source_may_be_the_offset_of_an_instrument():
     heat = field(real(waves(lambda k: -0.3 * k**2)))
     result = pdesift.discover(with_noise(heat + np.sin(3 * T)[:, None], 0.01))
