@@ -223,3 +223,11 @@ def test_noise_that_grows_with_a_field_that_is_mostly_zero(kind):
     assert_close(result, D=0.1)
     assert any("grow with its level" in note for note in result.notes)
     assert pdesift.fit(exact.copy(data=values), "u_t = -k*u").status != "found"
+
+
+@pytest.mark.parametrize("level", [0, 1e-9, 1e-6, 1e-3])
+def test_parameters_that_act_together_are_open_however_precise_the_data(level):
+    result = pdesift.fit(with_noise(field(burgers), level), "u_t = p*q*u_xx - a*u*u_x")
+    assert result.status == "ambiguous"
+    assert {n for n, parameter in result.parameters.items() if parameter.determined} == {"a"}
+    assert result.equations[0].coefficients["u_xx"] == pytest.approx(0.2, rel=0.01)

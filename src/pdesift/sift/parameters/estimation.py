@@ -26,6 +26,8 @@ ESTIMATORS: dict[str, Estimator] = {
 # A parameter is undetermined if its standard error is over this share of both its value and its
 # natural size. So one that is known to be near zero counts as determined.
 VAGUE = 0.5
+# It is also if the other parameters multiply its variance by this much.
+MOST_INFLATED = 1e11
 # The digits of a parameter inside a function, in the text of a term.
 INNER_DIGITS = 6
 
@@ -131,6 +133,9 @@ def _parameters(formulas: Formulas, outcome: Outcome) -> dict[str, Parameter]:
     errors = np.sqrt(np.abs(outcome.covariance.diagonal())) + 1e-300
     correlations = np.nan_to_num(outcome.covariance / errors / errors[:, None]).clip(-1, 1)
     sizes = np.maximum(np.abs(outcome.values), outcome.scales)
+    # In precise data, only rounding bounds the errors of parameters that act together.
+    squares, axes = np.linalg.eigh(correlations)
+    errors[axes**2 @ (1 / squares.clip(1e-16)) > MOST_INFLATED] = np.inf
     names = [parameter.name for parameter in formulas.parameters]
     return {
         name: Parameter(
