@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import xarray as xr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.fields import BURGERS, T, X, burgers, coefficients, field, real, waves, with_noise
@@ -43,6 +44,14 @@ def test_copies_of_the_nearest_sensor_give_way_to_the_sensors(count):
     (run,) = as_runs(measured.interp(x=X, method="nearest"))
     np.testing.assert_array_equal(run.u, measured)
     np.testing.assert_allclose(run.x, measured.x, atol=0.5 * (X[1] - X[0]))
+
+
+def test_the_poles_stay_out_of_a_globe_that_repeats_its_sensors():
+    places = {"t": T[:20], "lat": np.linspace(-90, 90, 37), "lon": np.arange(0, 360, 15.0)}
+    coarse = xr.DataArray(np.random.default_rng(0).normal(size=(20, 37, 24)), places)
+    fine = coarse.interp(lat=np.linspace(-90, 90, 181), method="nearest")
+    (run,) = as_runs(fine, geometry="globe", radius=1)
+    np.testing.assert_array_equal(run.u, coarse[:, 1:-1])
 
 
 def layers(t, x):

@@ -6,6 +6,7 @@ import xarray as xr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from support import solving
 from support.fields import BURGERS, T, X, burgers, coefficients, field, real, waves, with_noise
 from support.solving import WAVES, d, solved
 
@@ -26,7 +27,7 @@ def miscalibrated(data, dim, offset, gain, seed=0):
 
 
 def was_calibrated(result):
-    return any("which was calibrated" in note for note in result.notes)
+    return any("were calibrated" in note for note in result.notes)
 
 
 @pytest.mark.parametrize("dim", ["t", "x"])
@@ -66,6 +67,24 @@ def test_flicker_of_a_plane():
 def test_a_missing_term_is_not_calibrated_away():
     fractional = field(real(waves(lambda k: -0.1 * np.abs(k) ** 1.5)))
     assert pdesift.discover(miscalibrated(fractional, "x", 0.05, 0.05)).status != "found"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_decay_that_resembles_a_gain_of_the_frames_stays_a_major_term(seed):
+    exact = field(real(waves(lambda k: -0.05 * k**2 - 0.3 - 0.5j * k)))
+    result = pdesift.discover(miscalibrated(exact, "t", 0.05, 0.1, seed))
+    assert was_calibrated(result)
+    assert set(map(str, result.equations[0].major)) == {"u", "u_x", "u_xx"}
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(
+    ("dim", "source"),
+    [("x", lambda t: 0.1 * np.sin(4 * solving.X)), ("t", lambda t: 0.15 * np.sin(3 * t))],
+)
+def test_a_source_is_not_calibrated_away(dim, source, seed):
+    data = solved(lambda u, t: 0.1 * d(u, 2) + source(t))
+    assert pdesift.discover(miscalibrated(data, dim, 0.05, 0, seed)).status != "found"
 
 
 @pytest.mark.parametrize("step", [1, 2, 3])

@@ -166,6 +166,14 @@ def test_a_fourth_derivative_that_only_cancels_noise_is_left_out():
         assert coefficients(equation) == pytest.approx({"u_xx": 0.5}, rel=0.03)
 
 
+def test_an_ill_posed_term_that_the_data_really_holds_is_kept():
+    result = pdesift.discover(
+        with_noise(field(real(waves(lambda k: -0.3j * k + 0.005 * k**2))), 0.1)
+    )
+    assert result.status == "approximate"
+    assert coefficients(result.equations[0]) == pytest.approx({"u_x": -0.3, "u_xx": -0.005}, 0.15)
+
+
 def test_outliers_on_one_side_are_removed_and_not_averaged_in():
     rng = np.random.default_rng(0)
     spikes = 2 * rng.random(EXACT.shape) * (rng.random(EXACT.shape) < 0.25)

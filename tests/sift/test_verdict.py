@@ -172,3 +172,10 @@ def test_the_papers_methods_get_the_same_verdict():
     result = pdesift.discover(weakly_damped, "str", settings={"regress": {"penalty": 10}})
     assert list(map(str, result.equations[0].coefficients)) == ["u_x"]
     assert result.status == "approximate" and any("u_x, u_xx fit" in n for n in result.notes)
+
+
+@pytest.mark.parametrize(("factor", "status"), [(-0.05, "approximate"), (0.5j, "found")])
+def test_a_complex_equation_must_be_well_posed_too(factor, status):
+    result = pdesift.discover(with_noise(field(waves(lambda k: -factor * k**2)), 0.01))
+    assert coefficients(result.equations[0]) == pytest.approx({"u_xx": factor}, rel=0.02)
+    assert result.status == status

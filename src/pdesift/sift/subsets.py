@@ -10,10 +10,9 @@ from pdesift.core.result import Equation, Result
 from pdesift.sift.candidates import Plan
 from pdesift.sift.joint import JointLibrary
 from pdesift.sift.selection.prices import is_plain, price
-from pdesift.sift.thresholds import NOISE_ALLOWANCE
+from pdesift.sift.thresholds import NOISE_ALLOWANCE, SIGNIFICANT
 from pdesift.sift.varying.fitting import fit_varying
 from pdesift.sift.varying.reporting import cut_vague_edges
-from pdesift.sift.verdict.consistency import is_consistent
 from pdesift.sift.verdict.remarks import remarks
 from pdesift.sift.verdict.rivals import rivals
 from pdesift.sift.verdict.status import Findings
@@ -72,9 +71,9 @@ def solve(library: WeakLibrary | JointLibrary) -> Result:
 
 def _constant(library: WeakLibrary, plan: Plan) -> Answer:
     """The equation with constant coefficients, and what it shows of the measurement."""
-    found, notes, level = prune(fit(Design(library, plan))), [], 0.0
+    found, notes, level, hides = prune(fit(Design(library, plan))), [], 0.0, False
     if (calibrated := fit_calibrated(found.estimate)) and _bears_out(calibrated.fit):
-        found, notes = calibrated.fit, [calibrated.note]
+        found, notes, hides = calibrated.fit, [calibrated.note], not calibrated.looks_random
     found = _of_plain_terms(found) or found
     if not within_noise(found.answer) and (learnt := fit_in_learnt_noise(found.estimate)):
         found, notes, level = learnt.fit, notes + learnt.notes, learnt.noise_level
@@ -86,14 +85,14 @@ def _constant(library: WeakLibrary, plan: Plan) -> Answer:
         residual_by_size=found.choice.residual_by_size(),
         notes=notes,
         noise_level=level,
+        may_hide_a_source=hides,
     )
 
 
 def _bears_out(calibrated: Fit) -> bool:
     """Free offsets and gains improve any equation, so it must then leave only noise."""
     own = calibrated.estimate
-    fits = own.misfit < NOISE_ALLOWANCE and explains(own.design, own.misfit, own.unexplained)
-    return fits and is_consistent(own)
+    return own.misfit < NOISE_ALLOWANCE and explains(own.design, own.misfit, own.unexplained)
 
 
 def _of_plain_terms(found: Fit) -> Fit | None:
@@ -125,8 +124,10 @@ def _of_lower_order(library: WeakLibrary, plan: Plan, ill_posed: Answer) -> Answ
         return None
     short = _constant(library, plan.only(lower))
     verdict = _judged(short)[1]
-    holds = verdict.leaves_only_noise and verdict.well_posed
-    return short if holds and short.estimate.unexplained < 2 * long.unexplained else None
+    # Their misfits compare only if both have taken the same view of the measurement.
+    holds = verdict.leaves_only_noise and verdict.well_posed and short.notes == ill_posed.notes
+    loss = (short.estimate.own_misfit - long.own_misfit) * long.weighted.numbers
+    return short if holds and loss < NOISE_ALLOWANCE * SIGNIFICANT else None
 
 
 def _judged(answer: Answer) -> tuple[Equation, Findings]:

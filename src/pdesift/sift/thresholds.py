@@ -1,7 +1,7 @@
 """The thresholds that decide what is a flaw, which terms are chosen, and what the status is.
 
-Limits on work, settings of the numerical methods, and the thresholds of a single step of the repair
-or the joint fit stand beside the code that uses them.
+The score's standards are in `selection/choice.py`, and those of the joint fit's verdict in
+`joint_fit/lack_of_fit.py`. Limits on work and numerical settings stand beside their code.
 """
 
 # The measurement
@@ -17,7 +17,8 @@ COHERENT, BEYOND_CHANCE = 0.25, 3.0
 # One value is a marker or a limit if it is this many times as frequent as the values beside it,
 # and fills this share of the cells.
 OVER_REPRESENTED, LEAST_SHARE_OF_CELLS = 6.0, 0.003
-# The chance that noise alone repeats a value as long as a stuck sensor does, anywhere in the data.
+# The chance that noise alone, anywhere in the data, repeats a value as long as a stuck sensor does,
+# or that random offsets form as strong a wave as a source does.
 CHANCE = 1e-3
 # A line is faulty if its neighbours predict it this many times worse than is usual around it.
 FAULTY = 3.5

@@ -42,7 +42,7 @@ def measured_points(
     # Frames that repeat are a flaw of the instrument, which the repair deals with.
     if index and len(places := _copied(np.hstack(lines))):
         note(places, "the nearest value")
-        kept = np.rint(places).astype(int).clip(0, len(axis) - 1)
+        kept = np.rint(places).astype(int)
         return kept, axis.points[0] + places * spacing(axis.points)
     for order, kind in KINDS.items():
         knots = _knots(lines[0], order)
@@ -80,7 +80,9 @@ def _copied(lines: np.ndarray) -> np.ndarray:
     whole = places[0] < step and places[-1] > len(steps) - step
     # The steps of a staircase rise in proportion. Measured ones differ independently.
     measured = np.linalg.matrix_rank(np.nan_to_num(steps), rtol=1e3 * SINGLE) >= FEWEST_KNOTS
-    return places if even and whole and measured else np.empty(0)
+    # What was cut off the ends, such as a pole, must not come back.
+    inside = (places > -0.5) & (places < len(steps) + 0.5)
+    return places[inside] if even and whole and measured else np.empty(0)
 
 
 def _knots(lines: np.ndarray, order: int) -> np.ndarray:

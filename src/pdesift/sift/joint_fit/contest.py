@@ -13,9 +13,9 @@ import numpy as np
 
 from pdesift.core.errors import InputError
 from pdesift.core.progress import track
-from pdesift.sift.joint_fit.calibration import calibrate, refine
 from pdesift.sift.joint_fit.gauss_newton import Solution, minimise
 from pdesift.sift.joint_fit.lack_of_fit import dispersion, excess_misfit, noise_share
+from pdesift.sift.joint_fit.tuning import refine, tune
 
 Key = TypeVar("Key", bound=Hashable)
 # The tight coupling is repeated until neither the leader nor the noise changes.
@@ -106,9 +106,9 @@ class Contest(Generic[Key]):
             best, before = leader.solution, leader.solution.problems
             tight = before[0].coupling == 1
             with suppress(np.linalg.LinAlgError):
-                best = calibrate(best)
+                best = tune(best)
                 if tight and (finer := refine(best, dispersion(best))) is not best:
-                    best = calibrate(finer)
+                    best = tune(finer)
             if not tight:
                 best = best.under([replace(p, coupling=coupling) for p in best.problems])
             self._restart(replace(leader, solution=best), others)

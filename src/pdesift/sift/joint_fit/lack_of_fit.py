@@ -25,7 +25,7 @@ STATED_TOLERANCE = 0.1
 
 @dataclass
 class Shortfall:
-    """Entries are per equation."""
+    """The arrays have an entry per equation."""
 
     within_noise: np.ndarray
     # The share of the field's change, beyond the noise, that the solution follows.

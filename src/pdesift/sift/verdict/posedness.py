@@ -20,7 +20,7 @@ def is_ill_posed(
     steps: Mapping[str, float],
     duration: float,
 ) -> bool:
-    """For real fields. `values` gives each variable at the same few places."""
+    """`values` gives each variable at the same few places."""
     time = next(iter(sides)).derivative[0]
     state = [Variable(s.name, (time,) * n) for s in sides for n in range(len(s.derivative))]
     entries: list[tuple[int, int, tuple[str, ...], np.ndarray]] = []

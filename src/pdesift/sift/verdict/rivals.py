@@ -86,10 +86,7 @@ def _of_one_shape(found: Fit) -> list[Estimate]:
 
 
 def _fits_as_well(rival: Estimate, best: Estimate) -> bool:
-    own, other = (
-        np.mean(np.abs(e.design.residual(e.model)) ** 2 / e.design.row_variances(e.model))
-        for e in (best, rival)
-    )
+    own, other = best.own_misfit, rival.own_misfit
     if 1 / NOISE_ALLOWANCE < own < NOISE_ALLOWANCE:
         return bool(other < max(own, 1) + 2 * (2 / best.weighted.numbers) ** 0.5)
     # The noise does not set the best one's misfit, so only their ratio tells.

@@ -14,6 +14,7 @@ from pdesift.sift.thresholds import (
     MOST_MISFIT,
     MOST_UNEXPLAINED,
     NOISE_ALLOWANCE,
+    SMALL,
     SYSTEMATIC,
 )
 from pdesift.sift.verdict.consistency import is_consistent
@@ -65,7 +66,7 @@ def findings(found: Answer, equation: Equation) -> Findings:
     return Findings(
         explains_the_data=explained and not overfitted,
         fits_to_the_noise=within_noise(found) and library.knows_its_noise,
-        holds_everywhere=is_consistent(estimate),
+        holds_everywhere=is_consistent(estimate) and not found.may_hide_a_source,
         well_posed=all(is_well_posed(library, equation.lhs, terms) for terms in extremes),
         has_rivals=bool(found.rivals),
     )
@@ -75,7 +76,11 @@ def is_well_posed(library: WeakLibrary, lhs: Variable, terms: Sum) -> bool:
     """Of this equation alone, with the other fields taken as given."""
     patch = library.patches[0]
     if not patch.is_real:
-        return True
+        # Under Schrodinger's equation, waves grow or decay by the chance error of a coefficient.
+        terms = {
+            t: complex(*(part * (abs(part) > SMALL * abs(c)) for part in (c.real, c.imag)))
+            for t, c in terms.items()
+        }
     steps, duration = (
         dict(zip(patch.dims[1:], patch.steps[1:], strict=True)),
         np.ptp(patch.spans[0]),

@@ -20,3 +20,5 @@ class Answer:
     # What the fit has learnt of the measurement. The level is a share of the field's spread.
     notes: list[str] = field(default_factory=list)
     noise_level: float = 0.0
+    # Whether the calibration took up what may be a source, or a rate that varies.
+    may_hide_a_source: bool = False

@@ -6,6 +6,7 @@ inverse square root, after which the usual search, errors and verdict apply: thi
 with random effects. J depends on the equation, and the columns on w, so the two are found in turn.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from pdesift.numerics.arrays import along
 from pdesift.sift.measurement.miscalibration import Scatter, normal_equations, scatter
-from pdesift.sift.thresholds import FAINTEST, MISCALIBRATED, NEARLY_WHITE
+from pdesift.sift.thresholds import CHANCE, FAINTEST, MISCALIBRATED, NEARLY_WHITE
 from pdesift.sift.weak_fit.design import Design
 from pdesift.sift.weak_fit.estimate import Estimate
 from pdesift.sift.weak_fit.fitting import Fit, fit
@@ -38,6 +39,7 @@ LEFT_OVER = 0.02
 class Calibrated(NamedTuple):
     fit: Fit
     note: str
+    looks_random: bool
 
 
 def fit_calibrated(estimate: Estimate) -> Calibrated | None:
@@ -51,22 +53,24 @@ def fit_calibrated(estimate: Estimate) -> Calibrated | None:
     parts = [_Lines.of(patch, name) for patch in patches]
     if not (kinds := sorted({"sensors" if part.axis else "frames" for part in parts if part})):
         return None
-    library = replace(library.with_plans([plan]), has_mixed_rows=True)
+    library, lines = library.with_plans([plan]), list(filter(None, parts))
     for _ in range(MAX_ROUNDS):
         rows = zip(parts, patches, library.by_patch(library.columns), strict=True)
-        own = [p.whitened(library, estimate.model) if p else (patch, c) for p, patch, c in rows]
-        columns = np.concatenate([columns for _, columns in own])
-        if not np.isfinite(columns).all():
+        own = [p.rows(library, estimate.model) if p else (patch, c, c) for p, patch, c in rows]
+        corrected, plain, mixed = zip(*own, strict=True)
+        unmixed = replace(library, patches=list(corrected), columns=np.concatenate(plain))
+        if not np.isfinite(unmixed.columns).all():  # The field has left the domain of a function.
             return None
-        calibrated = replace(library, patches=[patch for patch, _ in own], columns=columns)
+        calibrated = replace(unmixed, columns=np.concatenate(mixed), before_mixing=unmixed)
         found = prune(fit(Design(calibrated, plan)))
         before, estimate = estimate, found.estimate
+        for each in lines:
+            each.update(estimate.model)
         if estimate.terms == before.terms and abs(estimate.misfit / before.misfit - 1) < SETTLED:
             break
-        for part in filter(None, parts):
-            part.update(estimate.model)
-    note = f"The {' and '.join(kinds)} of {name} differ in offset or gain, which was calibrated."
-    return Calibrated(found, note)
+    lines_of = f"{' and '.join(kinds)} of {name}"
+    note = f"The errors of single {lines_of} were calibrated as offsets and gains."
+    return Calibrated(found, note, all(each.look_random for each in lines))
 
 
 class _Lines:
@@ -84,8 +88,9 @@ class _Lines:
         axis = max(axes, key=lambda a: found[a].excess)
         errors, white = found[axis], min(each.noise for each in found.values())
         # The patterns also take a little of noise that is correlated along the lines.
-        other = values.size / values.shape[axis] * (1 - white / errors.noise) / 2
-        return _Lines(patch, name, axis, errors) if errors.excess > MISCALIBRATED + other else None
+        correlated = values.size / values.shape[axis] * (1 - white / errors.noise) / 2
+        differ = errors.excess > MISCALIBRATED + correlated
+        return _Lines(patch, name, axis, errors) if differ else None
 
     def __init__(self, patch: Patch, name: str, axis: int, errors: Scatter) -> None:
         self.name, self.axis, self.factors = name, axis, MARGIN * errors.factors
@@ -102,6 +107,14 @@ class _Lines:
         )
         self._subtract(np.linalg.solve(grams + noise * np.eye(2), sums[..., None])[..., 0].T)
         self.weights = np.zeros(2 * count)
+        # From a model to the most likely w, by the latest linearisation.
+        self._most_likely: Callable[[np.ndarray], np.ndarray] = lambda _: self.weights
+
+    @property
+    def look_random(self) -> bool:
+        """A source, or a rate that varies, passes for errors that form one strong wave."""
+        waves, count = np.fft.rfft(MARGIN * self.weights.reshape(2, -1)), len(self.weights) / 2
+        return bool(np.abs(waves).max() ** 2 / count < np.log(count / CHANCE))
 
     def _patterns(self, field: np.ndarray) -> np.ndarray:
         return np.array([a + b * (field - self.centre) / self.spread for a, b in self.factors])
@@ -110,13 +123,13 @@ class _Lines:
         for pattern, own in zip(self.patterns, weights.reshape(2, -1), strict=True):
             self.field = self.field - pattern * along(own, self.axis, pattern.ndim)
 
-    def whitened(self, library: WeakLibrary, model: np.ndarray) -> tuple[Patch, np.ndarray]:
-        """The patch and its columns, linearised about a model and the present w."""
+    def rows(self, library: WeakLibrary, model: np.ndarray) -> tuple[Patch, np.ndarray, np.ndarray]:
+        """The corrected patch, its columns, and those mixed about a model and the present w."""
         patch = replace(self.patch, fields={self.name: self.field})
         with np.errstate(all="ignore"):
             columns = patch.integrate(fluxes(library.plans))
-        if not np.isfinite(columns).all():  # The field has left the domain of a function.
-            return patch, columns
+        if not np.isfinite(columns).all():
+            return patch, columns, columns
         design = Design(replace(library, patches=[patch], columns=columns), library.plans[0])
         operator = design.noises[0].operator(design.combination(model)[:, 0])
         self.patterns = self._patterns(patch.smoothed.fields[self.name])
@@ -126,19 +139,18 @@ class _Lines:
         effects = np.hstack([operator.of_lines(p, self.axis) - g * shrinking for p, g in pairs])
         scale = np.sqrt(2 / design.row_variances(model))[:, None]
         left, sizes, right = np.linalg.svd(_real(effects * scale), full_matrices=False)
-        known = effects @ self.weights
+        removed = effects @ self.weights
 
         def most_likely(model: np.ndarray) -> np.ndarray:
-            residual = _real((design.residual(model) + known) * scale[:, 0])
+            residual = _real((design.residual(model) + removed) * scale[:, 0])
             return np.asarray(residual @ left * (sizes / (1 + sizes**2)) @ right)
 
         self._most_likely = most_likely
-        rows = _real(np.column_stack([design.target + known, columns[:, 1:]]) * scale)
+        rows = _real(np.column_stack([design.target + removed, columns[:, 1:]]) * scale)
         rows -= left * (1 - 1 / np.sqrt(1 + sizes**2)) @ (left.T @ rows)
-        return patch, (rows[: len(scale)] + 1j * rows[len(scale) :]) / scale
+        return patch, columns, (rows[: len(scale)] + 1j * rows[len(scale) :]) / scale
 
     def update(self, model: np.ndarray) -> None:
-        """Move to the w that is most likely under a model, by the last linearisation."""
         weights = self._most_likely(model)
         self._subtract(weights - self.weights)
         self.weights = weights

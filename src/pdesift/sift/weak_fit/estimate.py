@@ -44,6 +44,15 @@ class Estimate:
         return self.weighted.power(self.design.residual(self.model))
 
     @cached_property
+    def own_misfit(self) -> float:
+        """The same, for the noise that this very model implies."""
+        residual, variances = (
+            self.design.residual(self.model),
+            self.design.row_variances(self.model),
+        )
+        return float(np.mean(np.abs(residual) ** 2 / variances))
+
+    @cached_property
     def unexplained(self) -> float:
         """The residual's variance over the left-hand side's."""
         return self.misfit / max(self.weighted.power(self.design.target), 1e-300)
@@ -61,7 +70,7 @@ class Estimate:
         For constant coefficients it comes from each cell's effect, as rows share their noise.
         """
         weighted, covariance = self.weighted, self._plain_covariance
-        if self.design.functions == 1 and not self.design.library.has_mixed_rows:
+        if self.design.functions == 1 and not self.design.library.before_mixing:
             columns = weighted.columns[:, self.terms, 0]
             scores = columns.conj() * weighted.scale[:, None] @ covariance.T
             effects = self.design.influences(weighted.model, scores)
@@ -94,6 +103,9 @@ class Estimate:
     def sizes(self) -> np.ndarray:
         """Each term's root mean square over the left-hand side's, for constant coefficients."""
         design, power = self.design, self.weighted.power
+        if unmixed := design.library.before_mixing:
+            design = Design(unmixed.with_plans([design.plan]), design.plan)
+            power = design.weigh(self.model).power
         powers = [power(design.columns[:, term, 0] * self.model[term, 0]) for term in self.terms]
         return np.sqrt(np.array(powers) / max(power(design.target), 1e-300))
 

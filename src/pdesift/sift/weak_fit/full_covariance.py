@@ -25,7 +25,7 @@ def generalised_least_squares(estimate: Estimate) -> Estimate:
     """One Newton step on r' C^-1 r, for constant coefficients of a real field in white noise."""
     design, weighted, terms = estimate.design, estimate.weighted, estimate.terms
     patches = design.library.patches
-    simple = len(patches) == 1 and design.is_real and not design.library.has_mixed_rows
+    simple = len(patches) == 1 and design.is_real and not design.library.before_mixing
     noisy = max(design.library.about["noise_level"].values()) > LEAST_NOISE
     white = patches[0].colour < NEARLY_WHITE and estimate.misfit < NOISE_ALLOWANCE
     if not (simple and noisy and white and len(design.target) <= MAX_ROWS) or patches[0].has_jumps:

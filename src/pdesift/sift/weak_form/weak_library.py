@@ -31,8 +31,8 @@ class WeakLibrary:
     several_runs: bool
     # False if what is taken for noise may be signal, which does not average out as noise does.
     knows_its_noise: bool
-    # Calibration mixes the rows, after which the cells' noise no longer leads to theirs.
-    has_mixed_rows: bool = False
+    # Calibration mixes the rows. They then tell neither a term's size nor what a cell's noise does.
+    before_mixing: "WeakLibrary | None" = None
 
     def by_patch(self, rows: np.ndarray) -> list[np.ndarray]:
         ends = list(accumulate(patch.modes.shape[1] for patch in self.patches))

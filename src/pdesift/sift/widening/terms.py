@@ -1,4 +1,4 @@
-"""Further terms without a parameter: higher powers, coordinates, and two common functions."""
+"""Further terms without a fitted number: coordinates, higher powers, two fluxes, log and abs."""
 
 from collections.abc import Iterator
 from dataclasses import replace

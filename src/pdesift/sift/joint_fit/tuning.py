@@ -18,7 +18,7 @@ SETTLED = 0.15
 WORTH_REFINING = 3.0
 
 
-def calibrate(solution: Solution) -> Solution:
+def tune(solution: Solution) -> Solution:
     """Alternate between the fit and the weights that it implies."""
     for _ in range(ROUNDS):
         before, after = solution.problems, [_reweighted(fit) for fit in solution.fits]
