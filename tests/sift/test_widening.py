@@ -50,6 +50,14 @@ def test_the_error_of_a_function_allows_for_its_inner_number():
     assert 0.3 < np.sqrt(np.mean(np.square(misses))) < 2
 
 
+def test_a_field_that_only_noise_takes_below_zero_gets_no_modulus():
+    start = (WAVES - WAVES.min()) ** 2 / 2
+    data = solved(lambda u, t: 0.1 * d(u, 2) - 0.8 * u**2 + 0.5 * u / (t + 1), start)
+    result = pdesift.discover(with_noise(data.assign_coords(t=data.t + 1), 0.003))
+    assert result.status == "found"
+    assert set(coefficients(result.equations[0])) == {"u_xx", "u**2", "u/t"}
+
+
 def test_a_string_that_stiffens():
     data = solved(lambda u, t: d(d(u) + 0.1 * d(u) ** 3), 0.6 * WAVES, 2, second_order=True)
     result = pdesift.discover(with_noise(data, 0.001))

@@ -11,8 +11,9 @@ from pdesift.core.geometry import SYMMETRIES, Geometry
 from pdesift.core.runs import dims
 from pdesift.core.search import Search
 from pdesift.core.terms import Factor, Function, Group, Term, Variable, write_sum
+from pdesift.numerics.arrays import sample
 from pdesift.sift.fluxes import Candidate, Combination, Flux, as_combination, as_flux
-from pdesift.sift.thresholds import WIDER_TERM
+from pdesift.sift.thresholds import SMALL, WIDER_TERM
 
 HIGHER_POWERS = (4, 5, 6)
 FILM_POWERS = (1, 2, 3)
@@ -68,8 +69,13 @@ def _nonlinear(runs: list[xr.Dataset], name: str, degree: int) -> Iterator[Term 
         yield Flux(_product((Variable(name, space), 3)), space)
         for power in FILM_POWERS:
             yield Flux(_product((field, power), (Variable(name, space * 3), 1)), space)
-    positive = all(np.nanmin(run.variables[name].values) > 0 for run in runs)
-    yield Term.of(logarithm if positive else modulus, field)
+    values = [run.variables[name].values for run in runs]
+    low, high = np.nanquantile(np.hstack([*map(sample, values)]), [0.02, 0.98])
+    if min(map(np.nanmin, values)) > 0:
+        yield Term.of(logarithm, field)
+    # If only the noise changes sign, abs(u)*u would be a rival of u**2.
+    elif min(-low, high) > SMALL * (high - low):
+        yield Term.of(modulus, field)
 
 
 def _product(*powers: tuple[Factor, int]) -> Term:
