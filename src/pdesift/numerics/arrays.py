@@ -23,6 +23,16 @@ def along(vector: np.ndarray, axis: int, ndim: int) -> np.ndarray:
     return vector.reshape((-1,) + (1,) * (ndim - axis - 1))
 
 
+def as_real(rows: np.ndarray) -> np.ndarray:
+    """The real parts of the rows, and below them their imaginary parts."""
+    return np.concatenate([rows.real, rows.imag])
+
+
+def as_complex(both: np.ndarray) -> np.ndarray:
+    """The inverse of `as_real`."""
+    return both[: len(both) // 2] + 1j * both[len(both) // 2 :]
+
+
 def apply(matrix: np.ndarray, values: np.ndarray, axis: int) -> np.ndarray:
     """Multiply every line of `values` along an axis by a matrix, without transposing."""
     before, after = values.shape[:axis], values.shape[axis + 1 :]

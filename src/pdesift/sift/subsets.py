@@ -45,9 +45,9 @@ def solve(library: WeakLibrary | JointLibrary) -> Result:
     for plan in library.plans:
         answer = fit_varying(library, plan) if library.varying else _constant(library, plan)
         equation, verdict = _judged(answer)
-        if not (verdict.well_posed or library.varying):
-            answer = _of_lower_order(library, plan, answer) or answer
-            equation, verdict = _judged(answer)
+        settled = verdict.well_posed or library.varying
+        if not settled and (short := _of_lower_order(library, plan, answer)):
+            answer, (equation, verdict) = short, _judged(short)
         name = plan.lhs.name
         result.noise_level[name] = max(result.noise_level[name], answer.noise_level)
         result.notes += answer.notes

@@ -7,6 +7,7 @@ such a wave only shifts its rows by one mode, so the test needs no new integrals
 
 import numpy as np
 
+from pdesift.numerics.arrays import as_real
 from pdesift.numerics.qr import triangular
 from pdesift.sift.thresholds import INCONSISTENT, SYSTEMATIC
 from pdesift.sift.weak_fit.estimate import Estimate
@@ -29,7 +30,7 @@ def is_consistent(estimate: Estimate) -> bool:
     matrix = np.column_stack([fitted, *by_patch[1:], shifted, design.residual(estimate.model)])
     matrix *= scale[:, None]
     if design.is_real:
-        matrix = np.concatenate([matrix.real, matrix.imag])
+        matrix = as_real(matrix)
     constant = fitted.shape[1]
     # Beside the fitted columns, the factor shows what the others take from the residual.
     parts = np.abs(triangular(matrix)[constant:, -1]) ** 2

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdesift.numerics.arrays import along
+from pdesift.numerics.arrays import along, as_complex, as_real
 from pdesift.sift.measurement.miscalibration import Scatter, normal_equations, scatter
 from pdesift.sift.thresholds import CHANCE, FAINTEST, MISCALIBRATED, NEARLY_WHITE
 from pdesift.sift.weak_fit.design import Design
@@ -138,17 +138,17 @@ class _Lines:
         pairs = zip(self.patterns, self.factors[:, 1], strict=True)
         effects = np.hstack([operator.of_lines(p, self.axis) - g * shrinking for p, g in pairs])
         scale = np.sqrt(2 / design.row_variances(model))[:, None]
-        left, sizes, right = np.linalg.svd(_real(effects * scale), full_matrices=False)
+        left, sizes, right = np.linalg.svd(as_real(effects * scale), full_matrices=False)
         removed = effects @ self.weights
 
         def most_likely(model: np.ndarray) -> np.ndarray:
-            residual = _real((design.residual(model) + removed) * scale[:, 0])
+            residual = as_real((design.residual(model) + removed) * scale[:, 0])
             return np.asarray(residual @ left * (sizes / (1 + sizes**2)) @ right)
 
         self._most_likely = most_likely
-        rows = _real(np.column_stack([design.target + removed, columns[:, 1:]]) * scale)
+        rows = as_real(np.column_stack([design.target + removed, columns[:, 1:]]) * scale)
         rows -= left * (1 - 1 / np.sqrt(1 + sizes**2)) @ (left.T @ rows)
-        return patch, columns, (rows[: len(scale)] + 1j * rows[len(scale) :]) / scale
+        return patch, columns, as_complex(rows) / scale
 
     def update(self, model: np.ndarray) -> None:
         weights = self._most_likely(model)
@@ -167,7 +167,3 @@ def _scaled_noise(design: Design, model: np.ndarray) -> np.ndarray:
 def _by_line(values: np.ndarray, axis: int, kept: int = 0) -> np.ndarray:
     """As (cell, line), after the first `kept` axes."""
     return np.moveaxis(values, axis, -1).reshape(*values.shape[:kept], -1, values.shape[axis])
-
-
-def _real(rows: np.ndarray) -> np.ndarray:
-    return np.concatenate([rows.real, rows.imag])

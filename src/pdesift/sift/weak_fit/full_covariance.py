@@ -6,6 +6,7 @@ through that, and cuts the errors by a third to a half where noise limits them.
 
 import numpy as np
 
+from pdesift.numerics.arrays import as_complex, as_real
 from pdesift.numerics.conjugate_gradients import conjugate_gradients
 from pdesift.sift.thresholds import NEARLY_WHITE, NOISE_ALLOWANCE
 from pdesift.sift.weak_fit.estimate import Estimate, noise_scale
@@ -71,6 +72,6 @@ def _solve(noise: NoiseOperator, scale: np.ndarray, right: np.ndarray) -> np.nda
         return total
 
     norms = np.linalg.norm(right, axis=0) + 1e-300
-    both = (np.concatenate([right.real, right.imag]) / norms).astype(np.float32)
+    both = (as_real(right) / norms).astype(np.float32)
     solved = conjugate_gradients(covariance, both, rtol=TOLERANCE, max_iterations=MAX_STEPS).values
-    return (solved[: len(right)] + 1j * solved[len(right) :]) * norms
+    return as_complex(solved) * norms

@@ -12,7 +12,7 @@ from math import prod
 import numpy as np
 from scipy.sparse import csr_array
 
-from pdesift.numerics.arrays import apply
+from pdesift.numerics.arrays import apply, as_complex
 from pdesift.sift.weak_form.taper import Taper
 
 
@@ -59,8 +59,7 @@ class Transform:
 
     def rows(self, sums: np.ndarray) -> np.ndarray:
         """`sums` is flat, with any further axis last."""
-        both = self.mixing @ sums
-        return both[: len(both) // 2] + 1j * both[len(both) // 2 :]
+        return as_complex(self.mixing @ sums)
 
     def analyse(self, values: np.ndarray, orders: Sequence[int]) -> np.ndarray:
         """Integrate a derivative of each array in `values`. The result is (row, array)."""
