@@ -12,9 +12,11 @@ from pdesift.core.result import STATUSES, Result
 from pdesift.core.search import Search
 from pdesift.methods import METHODS
 from pdesift.sift.judging import judge
+from pdesift.sift.outliers.artefacts import without_artefacts
 from pdesift.sift.repair import notes_on
 from pdesift.sift.sampling import COARSE_CELLS, MOST_CELLS, has_irregular_axis, suits_joint_fit
 from pdesift.sift.widening.search import widen
+from pdesift.sift.widening.standing import is_far_better, ranks
 from pdesift.stages import STAGES, build_library, denoise, regress
 
 # Options by stage ("denoise", "library", "regress"). The keys `cleaner`, `form` and `solver`
@@ -71,13 +73,34 @@ class Pipeline:
         # Small grids are often coarse. On finer ones, only a fit that differs between the parts of
         # the data points to something that the weak form has missed.
         most = COARSE_CELLS if all(result.diagnostics["holds_everywhere"]) else MOST_CELLS
-        result = widen(result, cleaned, search)
+        misses, result = ranks(result).any(), widen(result, cleaned, search)
+        if misses and result.status != "found":
+            result = self._beside_artefacts(result, cleaned, search)
         # The weak form cannot know what it missed between irregular sensors.
         doubtful = result.status != "found" or has_irregular_axis(cleaned)
         worth_it = doubtful and not search.vary and suits_joint_fit(cleaned, most)
         if worth_it and self.options["library"]["form"] == "auto":
             return self._second_opinion(result, cleaned, search)
         return result
+
+    def _beside_artefacts(
+        self, result: Result, cleaned: Sequence[xr.Dataset], search: Search
+    ) -> Result:
+        """The answer for a field whose sharp parts are smoothed over, if that is far better."""
+        if not (refilled := without_artefacts(cleaned)):
+            return result
+        runs, share = refilled
+        try:
+            other = widen(self.solve(runs, search), runs, search, varying=False)
+        except InputError:  # The smooth field can leave the domain of a function.
+            return result
+        if not is_far_better(other, result):
+            return result
+        other.doubt(
+            f"it holds only once {100 * share:.2g}% of the cells are smoothed over, which are "
+            "either artefacts or places where something else acts"
+        )
+        return other
 
     def _second_opinion(
         self, result: Result, cleaned: Sequence[xr.Dataset], search: Search

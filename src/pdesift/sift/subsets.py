@@ -21,7 +21,7 @@ from pdesift.sift.weak_fit.answer import Answer
 from pdesift.sift.weak_fit.calibration import fit_calibrated
 from pdesift.sift.weak_fit.design import Design
 from pdesift.sift.weak_fit.fitting import Fit, fit
-from pdesift.sift.weak_fit.learnt_noise import fit_in_learnt_noise
+from pdesift.sift.weak_fit.learnt_noise import fit_in_learnt_noise, fit_to_strongest_rows
 from pdesift.sift.weak_fit.pruning import (
     prune,
     with_doubt_of_minor_terms,
@@ -77,6 +77,9 @@ def _constant(library: WeakLibrary, plan: Plan) -> Answer:
     found = _of_plain_terms(found) or found
     if not within_noise(found.answer) and (learnt := fit_in_learnt_noise(found.estimate)):
         found, notes, level = learnt.fit, notes + learnt.notes, learnt.noise_level
+    # Noise that is read from a poor equation holds the missing terms, and then hides them.
+    if not _explains(found) and _explains(few := fit_to_strongest_rows(Design(library, plan))):
+        found, notes, level, hides = few, [], 0.0, False
     found = with_weak_terms(found)
     return replace(
         found.answer,
@@ -89,10 +92,13 @@ def _constant(library: WeakLibrary, plan: Plan) -> Answer:
     )
 
 
+def _explains(found: Fit) -> bool:
+    return explains(found.estimate.design, found.estimate.misfit, found.estimate.unexplained)
+
+
 def _bears_out(calibrated: Fit) -> bool:
     """Free offsets and gains improve any equation, so it must then leave only noise."""
-    own = calibrated.estimate
-    return own.misfit < NOISE_ALLOWANCE and explains(own.design, own.misfit, own.unexplained)
+    return calibrated.estimate.misfit < NOISE_ALLOWANCE and _explains(calibrated)
 
 
 def _of_plain_terms(found: Fit) -> Fit | None:
@@ -104,9 +110,7 @@ def _of_plain_terms(found: Fit) -> Fit | None:
         return None
     again = prune(fit(Design(library, plan.only(plain))))
     plainer = again.estimate
-    holds = within_noise(again.answer) and explains(
-        plainer.design, plainer.misfit, plainer.unexplained
-    )
+    holds = within_noise(again.answer) and _explains(again)
     cheaper = sum(map(price, plainer.fluxes)) < sum(map(price, found.estimate.fluxes))
     return (
         again

@@ -22,6 +22,9 @@ OVER_REPRESENTED, LEAST_SHARE_OF_CELLS = 6.0, 0.003
 CHANCE = 1e-3
 # A line is faulty if its neighbours predict it this many times worse than is usual around it.
 FAULTY = 3.5
+# A cell lies in a local artefact if a smooth field misses those around it by this many times the
+# usual variance. Artefacts cover at most the second share of the cells.
+ARTEFACT, MOST_ARTEFACTS = 4.0, 0.35
 # Noise is uneven if its standard deviation differs by this factor between groups of cells.
 UNEVEN = 2.2
 # Differences come from noise and outliers together if their first octile is under this share of

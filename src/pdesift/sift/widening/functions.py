@@ -57,6 +57,7 @@ FAMILIES = (
     Family("exp(-a*u)", _exponents),
     Family("sin(a*u)", lambda low, high: (1 / (high - low), 20 / (high - low))),
     Family("cos(a*u)", lambda low, high: (1 / (high - low), 20 / (high - low))),
+    Family("tanh(a*u)", lambda low, high: (1 / (high - low), 12 / (high - low) * (low < 0 < high))),
     Family("u/(a + u)", lambda low, high: (0.03 * high - 2 * min(low, 0), 10 * high)),
     POWER,
 )

@@ -32,16 +32,18 @@ from pdesift.sift.widening.doubts import (
     varying_terms,
 )
 from pdesift.sift.widening.functions import best_functions
-from pdesift.sift.widening.standing import excesses, ranks, settles, unsettled
+from pdesift.sift.widening.standing import excesses, is_far_better, ranks, settles, unsettled
 from pdesift.sift.widening.terms import wider_terms
 
 
-def widen(result: Result, runs: Sequence[xr.Dataset], search: Search) -> Result:
+def widen(
+    result: Result, runs: Sequence[xr.Dataset], search: Search, varying: bool = True
+) -> Result:
     """The answer of a wider search if it has a better one, with a note on what was tried."""
     wider = _Widening(result, list(runs), search)
     if not search.vary and unsettled(result).any():
         steps: list[Callable[[list[Plan]], None]] = [wider.other_terms]
-        steps += [partial(wider.vary, dim) for dim in result.dims[::-1]]
+        steps += [partial(wider.vary, dim) for dim in result.dims[::-1] if varying]
         for plans, step in track(list(product(wider.left_hand_sides(), steps)), "Widening"):
             same_sides = [plan.lhs for plan in plans] == [e.lhs for e in wider.best.equations]
             if unsettled(wider.best).any() and (same_sides or ranks(wider.best).any()):
@@ -108,9 +110,7 @@ class _Widening:
         library, wider = library_for(self.runs, plans), list(plans)
         for index in np.flatnonzero(unsettled(self.best)).tolist():
             plan = plans[index]
-            plan = self._offered(
-                library, plan, wider_terms(self.runs, plan.lhs.name, self.search.degree)
-            )
+            plan = self._offered(library, plan, wider_terms(self.runs, plan.lhs.name, self.search))
             library = library.with_plans([*wider, plan])
             wider[index] = self._with_functions(library, plan) if nonlinear else plan
         other = solve(library.with_plans(wider))
@@ -123,7 +123,10 @@ class _Widening:
         stacked = any(
             len(own & e.major.keys()) > 1 for own, e in zip(fitted, other.equations, strict=True)
         )
-        if not stacked and settles(other, self.best, changed):
+        better = settles(other, self.best, changed) or (
+            any(changed) and is_far_better(other, self.best)
+        )
+        if better and not stacked:
             self._take(other)
             # The later steps must beat these terms too.
             plans[:] = wider
@@ -176,7 +179,7 @@ class _Widening:
             flux
             for flux in more
             if flux.expansion not in old
-            and flux.order <= self.search.order
+            and (flux.order <= self.search.order or self.search.order == Search.order)
             and plan.excluded.isdisjoint(flux.expansion)
             and _functions_in(plan.excluded).isdisjoint(_functions_in(flux.expansion))
         ]

@@ -7,8 +7,9 @@ from itertools import product
 import numpy as np
 
 from pdesift.core.result import Equation, Result
-from pdesift.core.terms import Variable
-from pdesift.sift.thresholds import NOISE_ALLOWANCE, WORTH_WIDENING
+from pdesift.core.terms import Function, Variable
+from pdesift.sift.selection.choice import STRICT
+from pdesift.sift.thresholds import NEAR_TIE, NOISE_ALLOWANCE, VARYING_COST, WORTH_WIDENING
 
 
 def ranks(result: Result) -> np.ndarray:
@@ -35,6 +36,29 @@ def settles(new: Result, old: Result, changed: Sequence[bool]) -> bool:
     """Freedom improves any approximate equation, so a wider one must leave only noise."""
     after = ranks(new)
     return bool((after <= ranks(old)).all() and (after[list(changed)] == 0).any())
+
+
+def is_far_better(new: Result, old: Result) -> bool:
+    """Whether no equation stands worse, and one now leaves only noise or scores clearly better."""
+    after, before = ranks(new), ranks(old)
+    pairs = zip(new.equations, old.equations, strict=True)
+    gains = np.array([_gain(*pair) for pair in pairs])
+    better = (gains > NEAR_TIE) & (after < 2) | (after == 0) & (before > 0)
+    return bool((after <= before).all() and better.any())
+
+
+def _gain(new: Equation, old: Equation) -> float:
+    """The time derivative of an equation that nearly fits can score better, and says no more."""
+    higher = len(new.lhs.derivative) > len(old.lhs.derivative)
+    return 0.0 if higher and old.fits else _score(old) - _score(new)
+
+
+def _score(equation: Equation) -> float:
+    """In terms' worth, as the search scores equations when it does not know the noise."""
+    length: float = len(equation.groups) + len(equation.ungrouped.keys() - equation.minor)
+    length += len({f for term in equation.major for f, _ in term.powers if isinstance(f, Function)})
+    length += VARYING_COST * bool(equation.grid)
+    return float(np.log(1 - (equation.explained or 0) + 1e-300) / STRICT.worthwhile + length)
 
 
 def powers_by_site(equation: Equation, fields: Sequence[str]) -> list[set[int]]:

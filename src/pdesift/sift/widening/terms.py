@@ -16,18 +16,21 @@ from pdesift.sift.fluxes import Candidate, Combination, Flux, as_combination, as
 from pdesift.sift.thresholds import SMALL, WIDER_TERM
 
 HIGHER_POWERS = (4, 5, 6)
+HIGHER_ORDERS = (5, 6)
 FILM_POWERS = (1, 2, 3)
 # Each is the power of a coordinate, with the orders of the derivatives along it that it multiplies.
 IN_SPACE = {1: (0, 1, 2), 2: (0, 2), -1: (0, 1), -2: (0,)}
 
 
-def wider_terms(runs: list[xr.Dataset], name: str, degree: int) -> list[Candidate]:
-    """For the equation of this field. A `degree` other than the default is the user's limit."""
+def wider_terms(runs: list[xr.Dataset], name: str, search: Search) -> list[Candidate]:
+    """For the equation of this field. Limits other than the default ones are the user's."""
     axes, wider = dims(runs[0]), list[Candidate]()
     terms = [
         *_with_coordinates(runs, name),
-        *(_nonlinear(runs, name, degree) if degree >= Search.degree else ()),
+        *(_nonlinear(runs, name, search.degree) if search.degree >= Search.degree else ()),
     ]
+    if len(axes) == 2 and search.order == Search.order:
+        terms += [Term.of(Variable(name, axes[1:] * order)) for order in HIGHER_ORDERS]
     for term in terms:
         flux = term if isinstance(term, Flux) else as_flux(term, axes)
         wider.append(replace(flux, surcharge=WIDER_TERM))
@@ -51,6 +54,10 @@ def _with_coordinates(runs: list[xr.Dataset], name: str) -> Iterator[Term | Flux
                 for order in orders:
                     yield _product((Variable(dim), power), (Variable(name, (dim,) * order), 1))
         yield Flux(Term.of(Variable(dim), field), (dim,), (dim,))
+        # A flow that shears or turns.
+        yield from (
+            Term.of(Variable(other), Variable(name, (dim,))) for other in space if other != dim
+        )
     if not _reaches_zero(runs, time):
         yield _product((Variable(time), -1), (field, 1))
 
@@ -65,7 +72,8 @@ def _nonlinear(runs: list[xr.Dataset], name: str, degree: int) -> Iterator[Term 
     for power, outer in product(HIGHER_POWERS if degree == Search.degree else (), outers):
         yield Flux(_product((field, power)), outer)
     if len(space) == 1:
-        # The stress of a nonlinear string, and the flux of a thin film.
+        # The stress of a nonlinear string, and the fluxes of a growing surface and a thin film.
+        yield Flux(_product((Variable(name, space), 2)), space * 2)
         yield Flux(_product((Variable(name, space), 3)), space)
         for power in FILM_POWERS:
             yield Flux(_product((field, power), (Variable(name, space * 3), 1)), space)
