@@ -74,7 +74,7 @@ class Pipeline:
         # the data points to something that the weak form has missed.
         most = COARSE_CELLS if all(result.diagnostics["holds_everywhere"]) else MOST_CELLS
         misses, result = ranks(result).any(), widen(result, cleaned, search)
-        if misses and result.status != "found":
+        if result.status == "approximate" or (misses and result.status != "found"):
             result = self._beside_artefacts(result, cleaned, search)
         # The weak form cannot know what it missed between irregular sensors.
         doubtful = result.status != "found" or has_irregular_axis(cleaned)
@@ -89,17 +89,14 @@ class Pipeline:
         """The answer for a field whose sharp parts are smoothed over, if that is far better."""
         if not (refilled := without_artefacts(cleaned)):
             return result
-        runs, share = refilled
         try:
-            other = widen(self.solve(runs, search), runs, search, varying=False)
+            other = widen(self.solve(refilled.runs, search), refilled.runs, search, varying=False)
         except InputError:  # The smooth field can leave the domain of a function.
             return result
         if not is_far_better(other, result):
             return result
-        other.doubt(
-            f"it holds only once {100 * share:.2g}% of the cells are smoothed over, which are "
-            "either artefacts or places where something else acts"
-        )
+        other.notes = [*refilled.notes, *other.notes]
+        other.doubt("the cells that were smoothed over are artefacts, or something else acts there")
         return other
 
     def _second_opinion(

@@ -18,10 +18,13 @@ from support.fields import (
 )
 
 import pdesift
+from pdesift.sift.joint_fit.repairing import without_refills
+from pdesift.sift.measurement.bias import find_bias
 from pdesift.sift.measurement.invalid import invalid_cells
 from pdesift.sift.measurement.limits import cut_off_noise
 from pdesift.sift.measurement.lines import dead_lines, faulty_lines
 from pdesift.sift.measurement.noise import noise_profile
+from pdesift.sift.repair import clean
 
 EXACT = field(burgers)
 
@@ -83,7 +86,7 @@ def test_a_sound_instrument_gets_no_finding(seed, level, decimals):
     values = with_noise(EXACT, level, seed).values
     values = values if decimals is None else values.round(decimals)
     assert not list(invalid_cells(values))
-    assert noise_profile(values) is None and cut_off_noise(values) is None
+    assert noise_profile(values) is None and find_bias(values) is None
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -117,6 +120,41 @@ def test_noise_that_is_cut_off_at_zero_is_put_back_on_average():
     noisy = exact + 0.05 * np.random.default_rng(0).normal(size=exact.shape)
     lost = cut_off_noise(noisy.clip(0))
     assert lost.sum() == pytest.approx(-noisy.clip(max=0).sum(), rel=0.2)
+
+
+PUFF = field(lambda t, x: np.exp(-(x**2) / (0.4 * (1 + t))) / np.sqrt(1 + t))
+
+
+@pytest.mark.parametrize("size", [0.003, 0.02])
+def test_a_magnitude_reads_too_high_in_the_dark_which_is_no_source(size):
+    noise = size * np.random.default_rng(0).normal(size=(2, *PUFF.shape))
+    data = np.hypot(PUFF + noise[0], noise[1])
+    excess, _ = find_bias(data.values)
+    assert excess.mean() == pytest.approx(float((data - PUFF).mean()), rel=0.05)
+    result = pdesift.discover(data)
+    assert any("magnitude" in note for note in result.notes)
+    assert coefficients(result.equations[0]) == pytest.approx({"u_xx": 0.1}, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    "measure",
+    [
+        lambda u, rng: rng.poisson(3.6 + 100 * u) * rng.uniform(0.99, 1.01, u.shape),
+        lambda u, rng: rng.rayleigh(0.02 + u),
+        lambda u, rng: rng.normal(0.1 + u, 0.02),
+    ],
+    ids=["counts", "speckle", "a true background"],
+)
+def test_other_noise_on_a_faint_background_is_no_magnitude(measure):
+    assert find_bias(measure(PUFF.values, np.random.default_rng(0))) is None
+
+
+def test_the_joint_fit_gets_no_samples_that_clipping_has_selected():
+    exact = field(lambda t, x: np.exp(-(x**2) / 40) + 0 * t)
+    noisy = exact + 0.05 * np.random.default_rng(0).normal(size=exact.shape)
+    run = clean(noisy.clip(max=0.9).to_dataset())
+    errors = (without_refills(run, ["u"]).u - exact).where(exact > 0.75)
+    assert errors.count() > 300 and abs(errors.mean()) < 0.005
 
 
 @pytest.mark.parametrize("level", [0, 0.01])

@@ -27,6 +27,7 @@ def reaction(equation, u):
         (lambda u: -0.8 * u * np.log(u), 1.2 + WAVES),
         (lambda u: -0.9 * np.abs(u) * u, 2 * WAVES),
         (lambda u: -0.05 * u**5, 1.2 + WAVES),
+        (lambda u: 0.9 * np.tanh(1.7 * u), 3 * WAVES),
     ],
 )
 def test_a_function_is_one_term_and_holds_beyond_the_data(function, start, level):
@@ -182,3 +183,51 @@ def test_other_physics_on_the_seam_of_two_blocks_is_noticed(place):
     data = xr.DataArray(np.array(rows), {"t": t, "x": x}, name="u")
     result = pdesift.discover(with_noise(data, 0.01), terms=["u_xx"])
     assert result.status != "found" or result.equations[0].varies_along == "x"
+
+
+@pytest.mark.parametrize(
+    "truth", [{"u_xxx": -0.3, "u_xxxxx": -0.05}, {"u_xx": 0.2, "u_xxxx": 0.1, "u_xxxxxx": 0.012}]
+)
+def test_fifth_and_sixth_derivatives_unless_the_order_is_limited(truth):
+    def rate(k):
+        return sum(c * (1j * k) ** term.count("x") for term, c in truth.items())
+
+    data = with_noise(field(real(waves(rate, count=20))), 0.001)
+    result = pdesift.discover(data)
+    assert result.status == "found"
+    assert coefficients(result.equations[0]) == pytest.approx(truth, rel=0.02)
+    limited = pdesift.discover(data, order=3).equations[0]
+    assert max(str(term).count("x") for term in limited.coefficients if "*" not in str(term)) <= 3
+
+
+def test_a_flow_that_turns():
+    axis, t = np.linspace(-4, 4, 44), np.linspace(0, 3, 30)
+    times, x, y = np.meshgrid(t, axis, axis, indexing="ij")
+    places, widths = (x + 1j * y) * np.exp(-0.5j * times), 0.5 + 0.28 * times
+    u = sum(np.exp(-(abs(places - c) ** 2) / widths) / widths for c in (1, 2j, -1.5 - 1j))
+    data = with_noise(xr.DataArray(u, {"t": t, "x": axis, "y": axis}, name="u"), 0.01)
+    truth = {"y*u_x": 0.5, "x*u_y": -0.5, "u_xx": 0.07, "u_yy": 0.07}
+    assert coefficients(pdesift.discover(data).equations[0]) == pytest.approx(truth, rel=0.02)
+
+
+def test_the_flux_of_a_growing_surface():
+    data = solved(lambda u, t: -0.002 * d(u, 4) - 0.01 * d(d(u, 1) ** 2, 2), WAVES)
+    truth = {"u_xxxx": -0.002, "u_xx**2": -0.02, "u_x*u_xxx": -0.02}
+    assert coefficients(pdesift.discover(data).equations[0]) == pytest.approx(truth, rel=0.02)
+
+
+def test_a_wider_term_is_kept_beside_a_flaw_that_is_not_understood():
+    data = solved(lambda u, t: 0.1 * d(u, 2) - 0.05 * u**5, 1.2 + WAVES)
+    hum = 0.05 * float(data.std()) * np.sin(60 * data.t)
+    result = pdesift.discover(with_noise(data, 0.005) + hum)
+    assert result.status == "approximate"
+    assert coefficients(result.equations[0]) == pytest.approx(
+        {"u_xx": 0.1, "u**5": -0.05}, rel=0.03
+    )
+
+
+def test_a_flow_that_varies_in_time_could_be_a_shaking_camera():
+    still = real(waves(lambda k: -0.1 * k**2))
+    result = pdesift.discover(field(lambda t, x: still(t, x - 0.1 * np.sin(5 * t))))
+    assert result.status == "ambiguous"
+    assert coefficients(result.equations[0].alternatives[0]) == pytest.approx({"u_xx": 0.1}, 0.01)

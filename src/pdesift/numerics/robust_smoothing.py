@@ -64,12 +64,12 @@ def smooth_part(
 
 
 class _Problem:
-    """In single precision, on values with a spread of one."""
+    """For values with a spread of one, for which single precision will do."""
 
     def __init__(self, values: np.ndarray, coordinates: Sequence[np.ndarray], limit: float) -> None:
         self.known, self.limit = ~np.isnan(values), limit
-        single = np.complex64 if np.iscomplexobj(values) else np.float32
-        self.values = np.where(self.known, values, 0).astype(single)
+        kind = complex if np.iscomplexobj(values) else np.float32
+        self.values = np.where(self.known, values, 0).astype(kind)
         self.counts = window_sum(self.known.astype(np.float32), 1).clip(1)
         self.bases = [_basis(coordinate) for coordinate in coordinates]
         self.plain = self.analyse(self.values, [basis.shape[1] for basis in self.bases])

@@ -8,8 +8,9 @@ import xarray as xr
 from pdesift.core.progress import track
 from pdesift.core.runs import dims, names
 from pdesift.numerics.tiles import split, tile_counts, whole, widened
+from pdesift.sift.measurement.bias import find_bias
 from pdesift.sift.measurement.invalid import Invalid, invalid_cells
-from pdesift.sift.measurement.limits import cut_off_noise, unclipped
+from pdesift.sift.measurement.limits import unclipped
 from pdesift.sift.measurement.lines import dead_lines, faulty_lines
 from pdesift.sift.measurement.noise import NoiseProfile, noise_profile
 from pdesift.sift.outliers.gaps import find_holes
@@ -25,8 +26,9 @@ MOST_LISTED = 12
 def clean(run: xr.Dataset) -> xr.Dataset:
     """The run with outliers and small gaps refilled, and a mask `<name>_repaired` per variable.
 
-    Holes too large to refill are NaN. Uneven noise adds its deviations as `<name>_noise`, and noise
-    that is cut off at zero adds `<name>_cut_off`. Sparse data goes to the joint fit's smoother.
+    Holes too large to refill are NaN. Uneven noise adds its deviations as `<name>_noise`, noise
+    that lifts the dark cells adds `<name>_bias`, and clipping adds the mask `<name>_clipped`.
+    Sparse data goes to the joint fit's smoother.
     """
     if is_sparse(run):
         from pdesift.sift.joint_fit.repairing import repair_samples  # slow to import
@@ -61,11 +63,15 @@ def _repair(run: xr.Dataset, variables: Sequence[str]) -> xr.Dataset:
             )
         profile = noise_profile(values)
         values, mask = repair_field(values, coordinates, profile.deviations if profile else None)
-        for cells in (each.cells for each in invalid if each.clipped):
-            values[cells] = unclipped(variable.values, values, cells)
-        if (depths := cut_off_noise(values)) is not None:
-            remarks.append(f"The noise in {name} is cut off at zero, which was allowed for.")
-            changed[f"{name}_cut_off"] = xr.Variable(axes, depths, {"role": "diagnostic"})
+        if clipped := [each.cells for each in invalid if each.clipped]:
+            for cells in clipped:
+                values[cells] = unclipped(variable.values, values, cells)
+            changed[f"{name}_clipped"] = xr.Variable(
+                axes, np.any(clipped, 0), {"role": "diagnostic"}
+            )
+        if bias := find_bias(values):
+            remarks.append(f"The noise in {name} is {bias[1]}, which was allowed for.")
+            changed[f"{name}_bias"] = xr.Variable(axes, bias[0], {"role": "diagnostic"})
         elif profile:
             remarks.append(_noise_note(name, profile, axes))
             changed[f"{name}_noise"] = xr.Variable(axes, profile.deviations, {"role": "diagnostic"})

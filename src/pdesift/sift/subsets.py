@@ -77,8 +77,7 @@ def _constant(library: WeakLibrary, plan: Plan) -> Answer:
     found = _of_plain_terms(found) or found
     if not within_noise(found.answer) and (learnt := fit_in_learnt_noise(found.estimate)):
         found, notes, level = learnt.fit, notes + learnt.notes, learnt.noise_level
-    # Noise that is read from a poor equation holds the missing terms, and then hides them.
-    if not _explains(found) and _explains(few := fit_to_strongest_rows(Design(library, plan))):
+    if few := _of_strongest_rows(found, library):
         found, notes, level, hides = few, [], 0.0, False
     found = with_weak_terms(found)
     return replace(
@@ -117,6 +116,14 @@ def _of_plain_terms(found: Fit) -> Fit | None:
         if holds and cheaper and plainer.unexplained < 2 * found.estimate.unexplained
         else None
     )
+
+
+def _of_strongest_rows(found: Fit, library: WeakLibrary) -> Fit | None:
+    """Noise that is read from a poor equation holds the missing terms, and then hides them."""
+    if _explains(found):
+        return None
+    few = fit_to_strongest_rows(Design(library, found.estimate.design.plan))
+    return few if _explains(few) else None
 
 
 def _of_lower_order(library: WeakLibrary, plan: Plan, ill_posed: Answer) -> Answer | None:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import xarray as xr
 
+from pdesift.numerics.arrays import window_sum
 from pdesift.sift.joint_fit.samples import Samples, Smoothing
 from pdesift.sift.joint_fit.smoother import Smoothed, smooth
+from pdesift.sift.measurement.bias import unbiased
 
 
 def repair_samples(run: xr.Dataset, names: Sequence[str]) -> xr.Dataset:
@@ -47,9 +49,15 @@ def _growing_noise(
 
 
 def without_refills(run: xr.Dataset, names: Sequence[str]) -> xr.Dataset:
-    """A grid's repair leaves refilled cells, which are no samples."""
-    refilled = [n for n in names if f"{n}_repaired" in run and f"{n}_measured" not in run]
-    return run.assign({n: run[n].where(~run[f"{n}_repaired"]) for n in refilled})
+    """A grid's repair leaves refilled cells, which are no samples, and may have found a bias."""
+    kept = {}
+    for name in (n for n in names if f"{n}_repaired" in run and f"{n}_measured" not in run):
+        dropped = run.variables[f"{name}_repaired"].values
+        if f"{name}_clipped" in run:
+            # Near a limit, the samples that are left all err away from it.
+            dropped = dropped | window_sum(run.variables[f"{name}_clipped"].values, 2)
+        kept[name] = run[name].copy(data=np.where(dropped, np.nan, unbiased(run, name)))
+    return run.assign(kept)
 
 
 def smoothing_of(run: xr.Dataset, name: str) -> tuple[Smoothing, np.ndarray]:

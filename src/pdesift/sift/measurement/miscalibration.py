@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pdesift.sift.measurement.noise import in_noise_band
 from pdesift.sift.thresholds import NOISE_BAND, ROW_ABOVE_NOISE
 
 # One of the two kinds of error is easily lost beside the other, so it gets at least this share.
@@ -39,7 +40,7 @@ def scatter(measured: np.ndarray, smooth: np.ndarray, taper: np.ndarray) -> Scat
     """For arrays of (cell, line). `smooth` is u, with a mean near 0 and a spread near 1."""
     length, count = measured.shape
     frequency = np.fft.rfftfreq(count)
-    band = (frequency >= NOISE_BAND[0]) & (frequency <= NOISE_BAND[1])
+    band = in_noise_band(frequency)
     waves = np.fft.rfft((measured - measured.mean(axis=1, keepdims=True)) * taper)
     power = np.convolve(np.sum(np.abs(waves) ** 2, axis=0), np.ones(AVERAGED) / AVERAGED, "same")
     reach = frequency[power > (1 + ROW_ABOVE_NOISE) * power[band].mean()].max(initial=0)

@@ -11,7 +11,7 @@ from math import prod
 import numpy as np
 
 from pdesift.numerics.arrays import along, quantum, scattered, window_sum
-from pdesift.sift.thresholds import FAINTEST, MIXTURE, UNEVEN
+from pdesift.sift.thresholds import FAINTEST, MIXTURE, NOISE_BAND, UNEVEN
 
 SAMPLES = 6000
 FOURTH = np.array([1, -4, 6, -4, 1]) / 70**0.5
@@ -133,6 +133,11 @@ def _is_plainly_even(differences: Differences, key: np.ndarray) -> bool:
     expected = counts * sizes.mean()
     allowed = expected * (0.2 + 3 / np.sqrt(counts + 1e-9))
     return bool((np.abs(np.bincount(groups, sizes) - expected) <= allowed).all())
+
+
+def in_noise_band(frequencies: np.ndarray) -> np.ndarray:
+    """For frequencies in cycles per cell."""
+    return (np.abs(frequencies) >= NOISE_BAND[0]) & (np.abs(frequencies) <= NOISE_BAND[1])
 
 
 def is_mixture(sizes: np.ndarray) -> bool:

@@ -5,7 +5,8 @@ leaves them alone. Only an equation can: it fits far better once an artefact is 
 worse once a true feature is.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -21,18 +22,38 @@ TILE_CELLS, TILE_SIDE, OVERLAP = 150_000, 400, 16
 MOST_CELLS = 1_000_000
 
 
-def without_artefacts(runs: Sequence[xr.Dataset]) -> tuple[list[xr.Dataset], float] | None:
-    """The refilled runs, and the largest share of a field's cells that changed, if any did."""
+class Refilled(NamedTuple):
+    runs: list[xr.Dataset]
+    # A sentence for each field that changed.
+    notes: list[str]
+
+
+def without_artefacts(runs: Sequence[xr.Dataset]) -> Refilled | None:
+    """None if there are none, or so many that they are no local thing."""
     if sum(run.variables[name].size for run in runs for name in names(run)) > MOST_CELLS:
         return None
-    refilled, shares = [run.copy() for run in runs], [0.0]
-    for run in refilled:
-        coordinates = [run.variables[dim].values for dim in dims(run)]
+    refilled, notes = [run.copy() for run in runs], []
+    for number, run in enumerate(refilled, start=1):
+        axes = {dim: run.variables[dim].values for dim in dims(run)}
         for name in names(run, "field"):
-            values, changed = _refilled(run.variables[name].values, coordinates)
-            run[name] = run.variables[name].copy(data=values)
-            shares.append(float(changed.mean()))
-    return (refilled, max(shares)) if 0 < max(shares) <= MOST_ARTEFACTS else None
+            before = run.variables[name]
+            values, changed = _refilled(before.values, list(axes.values()))
+            if changed.mean() > MOST_ARTEFACTS:
+                return None
+            if changed.any():
+                run[name] = before.copy(data=values)
+                notes.append(
+                    f"{100 * changed.mean():.2g}% of the cells of {name}"
+                    + f" in run {number}" * (len(runs) > 1)
+                    + " depart from a smooth field, most of all at "
+                    + f"{_worst_place(values - before.values, axes)}, and were smoothed over."
+                )
+    return Refilled(refilled, notes) if notes else None
+
+
+def _worst_place(change: np.ndarray, axes: Mapping[str, np.ndarray]) -> str:
+    cell = np.unravel_index(np.nanargmax(np.abs(change)), change.shape)
+    return ", ".join(f"{dim} = {axes[dim][i]:.4g}" for dim, i in zip(axes, cell, strict=True))
 
 
 def _refilled(

@@ -11,6 +11,7 @@ from pdesift.core.progress import track
 from pdesift.core.runs import dims, is_even
 from pdesift.numerics.arrays import sample
 from pdesift.numerics.tiles import Box, split, tile_counts, whole
+from pdesift.sift.measurement.bias import unbiased
 from pdesift.sift.measurement.noise import Differences
 from pdesift.sift.weak_form.boxes import around_activity, valid_boxes, without_rough_edges
 from pdesift.sift.weak_form.resampling import (
@@ -48,10 +49,7 @@ def make_blocks(
     run: xr.Dataset, names: Sequence[str], vary: Sequence[int]
 ) -> Iterator[tuple[Block, list[Resolution], float]]:
     """Yield each block, the resolution of its axes, and its cells per measured cell."""
-    fields = {name: run.variables[name].values for name in names}
-    for name in names:
-        if f"{name}_cut_off" in run.variables:
-            fields[name] = fields[name] - run.variables[f"{name}_cut_off"].values
+    fields = {name: unbiased(run, name) for name in names}
     even_noise = not any(f"{name}_noise" in run.variables for name in names)
     coordinates = [run.variables[dim].values for dim in dims(run)]
     missing = np.logical_or.reduce([np.isnan(values) for values in fields.values()])

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from pdesift.numerics.arrays import along, middle, part, sample
-from pdesift.sift.thresholds import NOISE_BAND, ROW_ABOVE_NOISE
+from pdesift.sift.measurement.noise import in_noise_band
+from pdesift.sift.thresholds import ROW_ABOVE_NOISE
 from pdesift.sift.weak_form.taper import Taper
 
 # In cycles per cell. Modes above this may be aliased.
@@ -51,10 +52,7 @@ def _noise(power: np.ndarray) -> tuple[np.ndarray, float]:
     Measured noise is often filtered along one axis, or shared by a whole line. So the level at
     the high end of each axis is also followed across the other axes, and used where it is higher.
     """
-    bands = []
-    for length in power.shape:
-        frequency = np.abs(np.fft.fftfreq(length))
-        bands.append((frequency >= NOISE_BAND[0]) & (frequency <= NOISE_BAND[1]))
+    bands = [in_noise_band(np.fft.fftfreq(length)) for length in power.shape]
     # The median of an exponential distribution is ln 2 times its mean.
     slabs = [power.compress(band, axis) / np.log(2) for axis, band in enumerate(bands)]
     level = max(min(middle(sample(slab)) for slab in slabs), ROUNDING * power.max(), 1e-300)

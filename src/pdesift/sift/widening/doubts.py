@@ -39,7 +39,9 @@ def doubt_the_variation(result: Result, equation: Equation, along: str) -> None:
     """For coefficients that vary although the user did not ask for it."""
     varying, lhs = varying_terms(equation), equation.lhs
     orders = {len(variable.derivative) for variable in variables_of(equation.coefficients)}
-    gain = {Term.of(Variable(lhs.name))} if along == lhs.derivative[0] else set()
+    # In time, a drifting gain looks like a rate, and a shaking instrument like a flow.
+    slopes = ((), *((dim,) for dim in result.dims[1:]))
+    gain = {Term.of(Variable(lhs.name, each)) for each in slopes if along == lhs.derivative[0]}
     if not varying or equation.status not in ("found", "ambiguous"):
         return
     if varying <= {Term(), *gain}:
@@ -51,7 +53,7 @@ def doubt_the_variation(result: Result, equation: Equation, along: str) -> None:
         equation.alternatives.insert(0, Equation(lhs, values, errors))
         note = (
             f"What varies along {along} in the equation for {lhs} could also be the instrument's "
-            "offset or gain. If it is, the first alternative holds."
+            "offset, gain or position. If it is, the first alternative holds."
         )
     elif len(equation.coefficients) == 1 and orders <= {0, 1}:
         note = (

@@ -39,7 +39,10 @@ from pdesift.sift.widening.terms import wider_terms
 def widen(
     result: Result, runs: Sequence[xr.Dataset], search: Search, varying: bool = True
 ) -> Result:
-    """The answer of a wider search if it has a better one, with a note on what was tried."""
+    """The answer of a wider search if it has a better one, with a note on what was tried.
+
+    Coefficients that vary take the most time, and are tried only if `varying`.
+    """
     wider = _Widening(result, list(runs), search)
     if not search.vary and unsettled(result).any():
         steps: list[Callable[[list[Plan]], None]] = [wider.other_terms]
@@ -123,9 +126,7 @@ class _Widening:
         stacked = any(
             len(own & e.major.keys()) > 1 for own, e in zip(fitted, other.equations, strict=True)
         )
-        better = settles(other, self.best, changed) or (
-            any(changed) and is_far_better(other, self.best)
-        )
+        better = settles(other, self.best, changed) or is_far_better(other, self.best)
         if better and not stacked:
             self._take(other)
             # The later steps must beat these terms too.

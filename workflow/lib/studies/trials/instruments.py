@@ -92,3 +92,25 @@ def uneven(u: np.ndarray, rng: Generator) -> np.ndarray:
     """The sensors in one stretch are ten times as noisy as the others."""
     place = np.arange(u.shape[1]) / u.shape[1]
     return u + white(u, rng, np.where((place > 0.25) & (place < 0.55), 0.1, 0.01))
+
+
+def magnitude(u: np.ndarray, rng: Generator) -> np.ndarray:
+    """Of a complex signal in noise."""
+    return np.hypot(u + white(u, rng, 0.05), white(u, rng, 0.05))
+
+
+def blotched(u: np.ndarray, rng: Generator) -> np.ndarray:
+    """Six oval blotches, each 7 cells wide, come and go."""
+    frames, cells = np.indices(u.shape)
+    blotches = np.zeros(u.shape)
+    for frame, cell in rng.uniform(0.1, 0.9, (6, 2)) * u.shape:
+        blotches += (1 - ((frames - frame) / 12) ** 2 - ((cells - cell) / 4) ** 2).clip(0)
+    return u - 0.8 * u.std() * blotches + white(u, rng, 0.02)
+
+
+def disturbed(u: np.ndarray, rng: Generator) -> np.ndarray:
+    """A source of rumble moves along the sensors."""
+    frames, cells = np.indices(u.shape)
+    path = u.shape[1] * (rng.uniform(0.2, 0.4) + 0.4 * frames / len(u))
+    rumble = blurred(u, rng, 0.4, (1, 1)) * np.exp(-(((cells - path) / 4) ** 2))
+    return u + rumble + white(u, rng, 0.02)

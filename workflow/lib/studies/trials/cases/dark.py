@@ -6,7 +6,7 @@ import numpy as np
 
 from workflow.lib.studies.trials.cases.control import DRIFT, FISHER, HEAT
 from workflow.lib.studies.trials.cases.flaw import FLAWS
-from workflow.lib.studies.trials.instruments import Flaw, counted, white
+from workflow.lib.studies.trials.instruments import Flaw, counted, magnitude, white
 from workflow.lib.studies.trials.periodic import Box
 from workflow.lib.studies.trials.problem import Case, Problem, Terms, field_of, generator
 
@@ -49,6 +49,7 @@ DETECTORS = {
     "poisson1000": Flaw(partial(counted, peak=1000), "signal-dependent"),
     "mult10": FLAWS["mult10"],
     "nonnegative": Flaw(lambda u, rng: np.maximum(u + white(u, rng, 0.1), 0)),
+    "magnitude": Flaw(magnitude),
 }
 
 CASES = {

@@ -32,6 +32,8 @@ FLAWS = {
     "dropout20": Flaw(lambda u, rng: (u + white(u, rng, 0.05)) * (rng.random(u.shape) > 0.2)),
     "outliers40": Flaw(lambda u, rng: u + white(u, rng, 5) * (rng.random(u.shape) < 0.4)),
     "hum": Flaw(instruments.humming),
+    "blotches": Flaw(instruments.blotched),
+    "rumble": Flaw(instruments.disturbed),
     "interpolated": Flaw(instruments.interpolated, "correlated"),
     "gauss100": Flaw(lambda u, rng: u + white(u, rng, 1), "white"),
 }
