@@ -113,7 +113,8 @@ class _Widening:
         library, wider = library_for(self.runs, plans), list(plans)
         for index in np.flatnonzero(unsettled(self.best)).tolist():
             plan = plans[index]
-            plan = self._offered(library, plan, wider_terms(self.runs, plan.lhs.name, self.search))
+            more = wider_terms(self.runs, plan.lhs.name, self.search, ranks(self.best)[index] > 0)
+            plan = self._offered(library, plan, more)
             library = library.with_plans([*wider, plan])
             wider[index] = self._with_functions(library, plan) if nonlinear else plan
         other = solve(library.with_plans(wider))

@@ -22,14 +22,15 @@ FILM_POWERS = (1, 2, 3)
 IN_SPACE = {1: (0, 1, 2), 2: (0, 2), -1: (0, 1), -2: (0,)}
 
 
-def wider_terms(runs: list[xr.Dataset], name: str, search: Search) -> list[Candidate]:
+def wider_terms(runs: list[xr.Dataset], name: str, search: Search, misses: bool) -> list[Candidate]:
     """For the equation of this field. Limits other than the default ones are the user's."""
     axes, wider = dims(runs[0]), list[Candidate]()
     terms = [
         *_with_coordinates(runs, name),
         *(_nonlinear(runs, name, search.degree) if search.degree >= Search.degree else ()),
     ]
-    if len(axes) == 2 and search.order == Search.order:
+    # Beside an equation that fits, a higher derivative is the error of finite differences.
+    if misses and len(axes) == 2 and search.order == Search.order:
         terms += [Term.of(Variable(name, axes[1:] * order)) for order in HIGHER_ORDERS]
     for term in terms:
         flux = term if isinstance(term, Flux) else as_flux(term, axes)
