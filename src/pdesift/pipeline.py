@@ -2,19 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import xarray as xr
 
 from pdesift.core.errors import InputError
 from pdesift.core.progress import stage, track
-from pdesift.core.result import STATUSES, Result
+from pdesift.core.result import Result
 from pdesift.core.search import Search
 from pdesift.methods import METHODS
 from pdesift.sift.judging import judge
 from pdesift.sift.outliers.artefacts import without_artefacts
-from pdesift.sift.repair import notes_on
-from pdesift.sift.sampling import COARSE_CELLS, MOST_CELLS, has_irregular_axis, suits_joint_fit
+from pdesift.sift.second_opinion import second_opinion
+from pdesift.sift.widening.doubts import with_doubt_of_series
 from pdesift.sift.widening.search import widen
 from pdesift.sift.widening.standing import is_far_better, ranks
 from pdesift.stages import STAGES, build_library, denoise, regress
@@ -69,19 +70,13 @@ class Pipeline:
                     judge(result, runs, search)
             return result
         if result.estimator != "weak_form":
-            return result
-        # Small grids are often coarse. On finer ones, only a fit that differs between the parts of
-        # the data points to something that the weak form has missed.
-        most = COARSE_CELLS if all(result.diagnostics["holds_everywhere"]) else MOST_CELLS
-        misses, result = ranks(result).any(), widen(result, cleaned, search)
-        if result.status == "approximate" or (misses and result.status != "found"):
+            return with_doubt_of_series(result, search)
+        plain, result = result, widen(result, cleaned, search)
+        if result.status == "approximate" or (ranks(plain).any() and result.status != "found"):
             result = self._beside_artefacts(result, cleaned, search)
-        # The weak form cannot know what it missed between irregular sensors.
-        doubtful = result.status != "found" or has_irregular_axis(cleaned)
-        worth_it = doubtful and not search.vary and suits_joint_fit(cleaned, most)
-        if worth_it and self.options["library"]["form"] == "auto":
-            return self._second_opinion(result, cleaned, search)
-        return result
+        if search.vary or self.options["library"]["form"] != "auto":
+            return result
+        return second_opinion(plain, result, cleaned, partial(self._jointly, cleaned, search))
 
     def _beside_artefacts(
         self, result: Result, cleaned: Sequence[xr.Dataset], search: Search
@@ -96,24 +91,9 @@ class Pipeline:
         if not is_far_better(other, result):
             return result
         other.notes = [*refilled.notes, *other.notes]
-        other.doubt("the cells that were smoothed over are artefacts, or something else acts there")
+        other.doubt("it does not hold in the cells that were smoothed over")
         return other
 
-    def _second_opinion(
-        self, result: Result, cleaned: Sequence[xr.Dataset], search: Search
-    ) -> Result:
-        """The joint fit follows steps, gaps and coarse sampling, which defeat the weak form."""
-        joint = Pipeline(
-            self.method, self.options | {"library": {"form": "joint", "thorough": False}}
-        )
-        try:
-            other = joint.solve(cleaned, search)
-        except InputError:  # It gave up, or cannot take these terms.
-            return result
-        rank = STATUSES.index
-        better = rank(other.status) < min(rank(result.status), rank("approximate"))
-        if not (better or other.status == "found"):
-            return result
-        return replace(
-            other, repaired_share=result.repaired_share, notes=[*notes_on(cleaned), *other.notes]
-        )
+    def _jointly(self, cleaned: Sequence[xr.Dataset], search: Search) -> Result:
+        brief = self.options | {"library": {"form": "joint", "thorough": False}}
+        return with_doubt_of_series(Pipeline(self.method, brief).solve(cleaned, search), search)

@@ -18,7 +18,7 @@ from support.fields import (
 )
 
 import pdesift
-from pdesift.sift.joint_fit.repairing import without_refills
+from pdesift.sift.joint_fit.repairing import as_samples
 from pdesift.sift.measurement.bias import find_bias
 from pdesift.sift.measurement.invalid import invalid_cells
 from pdesift.sift.measurement.limits import cut_off_noise
@@ -153,7 +153,7 @@ def test_the_joint_fit_gets_no_samples_that_clipping_has_selected():
     exact = field(lambda t, x: np.exp(-(x**2) / 40) + 0 * t)
     noisy = exact + 0.05 * np.random.default_rng(0).normal(size=exact.shape)
     run = clean(noisy.clip(max=0.9).to_dataset())
-    errors = (without_refills(run, ["u"]).u - exact).where(exact > 0.75)
+    errors = (as_samples(run, ["u"]).u_measured - exact).where(exact > 0.75)
     assert errors.count() > 300 and abs(errors.mean()) < 0.005
 
 

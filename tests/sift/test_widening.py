@@ -231,3 +231,14 @@ def test_a_flow_that_varies_in_time_could_be_a_shaking_camera():
     result = pdesift.discover(field(lambda t, x: still(t, x - 0.1 * np.sin(5 * t))))
     assert result.status == "ambiguous"
     assert coefficients(result.equations[0].alternatives[0]) == pytest.approx({"u_xx": 0.1}, 0.01)
+
+
+def test_the_error_of_finite_differences_is_no_sixth_derivative():
+    def rate(k, step=0.15):
+        square = (2 * np.sin(k * step / 2) / step) ** 2
+        return -0.7 + 0.5 * square - 0.1 * square**2
+
+    result = pdesift.discover(field(real(waves(rate, count=20))))
+    truth = {"u": -0.7, "u_xx": -0.5, "u_xxxx": -0.1}
+    assert result.status == "found"
+    assert {str(t): c for t, c in result.equations[0].major.items()} == pytest.approx(truth, 0.1)

@@ -35,6 +35,8 @@ NOISE_BAND = (0.25, 0.43)
 # Sensors or frames differ if offsets and gains take this many times more from those waves than they
 # would from noise.
 MISCALIBRATED = 5.0
+# Gains of a few sensors that scatter by more than this are no fault of an instrument.
+LARGEST_GAINS = 0.2
 # A mode holds signal if the power around it is this many times the noise's.
 ROW_ABOVE_NOISE = 3.0
 # Noise over this share of the field can hide a jump in the spectrum. The jump then shows by this

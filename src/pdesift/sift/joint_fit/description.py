@@ -5,6 +5,7 @@ import xarray as xr
 
 from pdesift.core.result import Result
 from pdesift.core.runs import dims, names
+from pdesift.sift.joint_fit.calibrating import calibration_notes
 from pdesift.sift.joint_fit.gauss_newton import Solution
 from pdesift.sift.joint_fit.lack_of_fit import noise_variances
 
@@ -29,6 +30,8 @@ def describe(solution: Solution, run: xr.Dataset) -> Result:
                 f"The noise of {name} seems to grow with its level, so high values count less."
             )
         result.repaired_share[name] = 1 - len(kept) / count
+    remarks = dict.fromkeys(str(note) for p in problems for note in p.samples.notes if note)
+    result.notes += [*remarks, *calibration_notes(solution)]
     result.diagnostics = {
         "converged": solution.has_converged(),
         "samples": sum(len(problem.samples) for problem in problems),

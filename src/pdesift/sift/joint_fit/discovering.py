@@ -1,5 +1,6 @@
 """From samples and candidate terms to a judged result, by the joint fit."""
 
+from collections.abc import Sequence
 from itertools import compress
 
 import numpy as np
@@ -7,11 +8,12 @@ import numpy as np
 from pdesift.core.result import ByTerm, Equation, Grouped, Result
 from pdesift.core.terms import Term, variables_of
 from pdesift.sift.joint import JointLibrary
+from pdesift.sift.joint_fit.calibrating import calibrating, for_standard_errors, is_calibrated
 from pdesift.sift.joint_fit.contest import Contender, damped
 from pdesift.sift.joint_fit.description import describe
 from pdesift.sift.joint_fit.effort import Effort
 from pdesift.sift.joint_fit.lack_of_fit import Shortfall, excess_misfit, noise_share, shortfall
-from pdesift.sift.joint_fit.problem import set_up
+from pdesift.sift.joint_fit.problem import Problem, set_up
 from pdesift.sift.joint_fit.rivals import challenge, rivals
 from pdesift.sift.joint_fit.term_search import Model, TermSearch
 from pdesift.sift.selection.prices import MAX_RIVALS
@@ -31,14 +33,18 @@ def discover_jointly(library: JointLibrary) -> Result:
     problems, vectors = zip(
         *(set_up(run, sides, variables, effort) for run in library.runs), strict=True
     )
-    search = TermSearch(plans, plain_first=True)
-    search.run(problems, vectors)
+
+    def searched(problems: Sequence[Problem], plain_first: bool = True) -> TermSearch:
+        search = TermSearch(plans, plain_first)
+        search.run(problems, vectors)
+        return search
+
+    search = calibrating(searched, problems, vectors)
     short = shortfall(search.leader.solution)
     # The plain terms may have led the search astray.
     worth_it = library.thorough and effort.spent < LONG_WORK
     if worth_it and not short.within_noise.all() and search.prices.max() > PLAIN:
-        second = TermSearch(plans, plain_first=False)
-        second.run(problems, vectors)
+        second = searched(problems, plain_first=False)
         if _misfit_score(second) < _misfit_score(search):
             search, short = second, shortfall(second.leader.solution)
 
@@ -60,6 +66,7 @@ def discover_jointly(library: JointLibrary) -> Result:
             fits_to_the_noise=short.within_noise[index],
             well_posed=not best.solution.ill_posed,
             has_rivals=bool(equation.alternatives),
+            calibrated=is_calibrated(best.solution),
         )
         equation.status = findings.status
         result.equations.append(equation)
@@ -89,7 +96,7 @@ def _misfit_score(search: TermSearch) -> float:
 def _equation(
     search: TermSearch, contender: Contender[Model], index: int, short: Shortfall
 ) -> Equation:
-    solution, plan = contender.solution, search.plans[index]
+    solution, plan = for_standard_errors(contender.solution), search.plans[index]
     own = range(search.offsets[index], search.offsets[index + 1])
     indices = search.indices(contender.key)
     expansions = [search.fluxes[i].expansion if i in own else {} for i in indices]

@@ -67,8 +67,7 @@ class Solution:
     @cached_property
     def deviance(self) -> float:
         """Minus twice the log-likelihood of the samples, with the fields integrated out."""
-        volumes = (f.factor.log_determinant() - f.prior_factor.log_determinant() for f in self.fits)
-        return self.cost + sum(volumes) - sum(fit.outlying for fit in self.fits)
+        return self.cost + sum(fit.volume - fit.outlying for fit in self.fits)
 
     @cached_property
     def information(self) -> np.ndarray:

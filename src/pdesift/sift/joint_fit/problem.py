@@ -19,8 +19,9 @@ from pdesift.sift.joint_fit.mesh import Mesh
 from pdesift.sift.joint_fit.meshing import make_mesh
 from pdesift.sift.joint_fit.observations import Observations
 from pdesift.sift.joint_fit.prior import Penalties
-from pdesift.sift.joint_fit.repairing import smoothing_of, without_refills
+from pdesift.sift.joint_fit.repairing import as_samples, smoothing_of
 from pdesift.sift.joint_fit.samples import Samples, Smoothing
+from pdesift.sift.joint_fit.sensors import Calibration, Sensors
 
 # The smoother's penalty on the interior stays, scaled to cost about this much: enough to keep the
 # matrices definite, and too little to favour any equation.
@@ -61,6 +62,8 @@ class Problem:
     effort: Effort
     # At 0 the equations hold over about the field's own time scale, and at 1 over the whole run.
     coupling: float = 0.0
+    # Those whose offsets and gains are free.
+    sensors: Sensors | None = None
 
     @property
     def mesh(self) -> Mesh:
@@ -76,6 +79,11 @@ class Problem:
     @cached_property
     def weights(self) -> np.ndarray:
         return self.inliers / self.variances[self.samples.field]
+
+    @cached_property
+    def calibration(self) -> Calibration | None:
+        design = self.spline.observations.matrix
+        return Calibration(self.sensors, design, self.weights) if self.sensors else None
 
     @cached_property
     def sought(self) -> list[int]:
@@ -130,7 +138,7 @@ def set_up(
         {v.name for v in (*sides, *variables)}
         & {str(name) for name, v in run.data_vars.items() if v.ndim}
     )
-    run = without_refills(run, names)
+    run = as_samples(run, names)
     samples = Samples.of(run, names)
     smoothings, kept = zip(*(smoothing_of(run, name) for name in names), strict=True)
     orders = [max(v.derivative.count(dim) for v in (*sides, *variables)) for dim in samples.dims]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import xarray as xr
 
-from pdesift.numerics.arrays import window_sum
+from pdesift.sift.joint_fit.invalid_samples import invalid_samples
 from pdesift.sift.joint_fit.samples import Samples, Smoothing
 from pdesift.sift.joint_fit.smoother import Smoothed, smooth
 from pdesift.sift.measurement.bias import unbiased
@@ -15,13 +15,22 @@ def repair_samples(run: xr.Dataset, names: Sequence[str]) -> xr.Dataset:
     """Replace outliers by the smoothing spline's values. Missing values stay missing.
 
     A field `u` gets the mask `u_repaired`, and `u_measured` with the smoothing as its attributes:
-    the joint fit judges each sample again once it has an equation. Where no errors are stated and
-    the noise grows with the signal, `u_growing_noise` holds its standard deviation.
+    the joint fit judges each sample again once it has an equation. Clipped and stuck values are
+    missing there. Where no errors are stated and the noise grows with the signal, `u_growing_noise`
+    holds its standard deviation.
     """
     changed = {}
     for name in names:
         variable, samples = run.variables[name], Samples.of(run, [name])
         smoothed, diagnostic = smooth(samples), {"role": "diagnostic"}
+        measured, remarks = variable.values.copy(), []
+        if variable.attrs.get("role", "field") == "field":
+            for invalid, kind, _ in invalid_samples(samples, smoothed):
+                measured.flat[samples.cells[invalid]], share = np.nan, 100 * invalid.mean()
+                remarks.append(f"{share:.2g}% of the values of {name} {kind}. They are not fitted.")
+        if remarks:
+            samples = Samples.of(run.assign({name: variable.copy(data=measured)}), [name])
+            smoothed = smooth(samples)
         if (noise := _growing_noise(variable, samples, smoothed)) is not None:
             changed[f"{name}_growing_noise"] = noise
             # Smoothing again, with less weight on a lone peak, would take the peak for noise.
@@ -30,9 +39,11 @@ def repair_samples(run: xr.Dataset, names: Sequence[str]) -> xr.Dataset:
         outliers = samples.cells[~smoothed.inliers]
         values.flat[outliers], mask.flat[outliers] = smoothed.fitted[~smoothed.inliers], True
         changed[name] = variable.copy(data=values)
-        changed[f"{name}_repaired"] = xr.Variable(variable.dims, mask, diagnostic)
+        changed[f"{name}_repaired"] = xr.Variable(
+            variable.dims, mask, diagnostic | {"note": " ".join(remarks)}
+        )
         learnt = diagnostic | vars(smoothed.smoothing)
-        changed[f"{name}_measured"] = xr.Variable(variable.dims, variable.values, learnt)
+        changed[f"{name}_measured"] = xr.Variable(variable.dims, measured, learnt)
     return run.assign(changed)
 
 
@@ -48,21 +59,21 @@ def _growing_noise(
     return xr.Variable(variable.dims, noise, {"role": "diagnostic", "telling_share": min(share, 1)})
 
 
-def without_refills(run: xr.Dataset, names: Sequence[str]) -> xr.Dataset:
-    """A grid's repair leaves refilled cells, which are no samples, and may have found a bias."""
-    kept = {}
-    for name in (n for n in names if f"{n}_repaired" in run and f"{n}_measured" not in run):
-        dropped = run.variables[f"{name}_repaired"].values
-        if f"{name}_clipped" in run:
-            # Near a limit, the samples that are left all err away from it.
-            dropped = dropped | window_sum(run.variables[f"{name}_clipped"].values, 2)
-        kept[name] = run[name].copy(data=np.where(dropped, np.nan, unbiased(run, name)))
-    return run.assign(kept)
+def as_samples(run: xr.Dataset, names: Sequence[str]) -> xr.Dataset:
+    """The run after `repair_samples`, whichever repair it has had.
+
+    That of a grid leaves refilled cells, which are no samples, and may have found a bias.
+    """
+    new, kept = [name for name in names if f"{name}_measured" not in run], {}
+    for name in (name for name in new if f"{name}_repaired" in run):
+        values = np.where(run.variables[f"{name}_repaired"].values, np.nan, unbiased(run, name))
+        if (limits := run.variables.get(f"{name}_clipped")) is not None:
+            values = np.where(np.isnan(limits.values), values, limits.values)
+        kept[name] = run.variables[name].copy(data=values)
+    return repair_samples(run.assign(kept), new)
 
 
 def smoothing_of(run: xr.Dataset, name: str) -> tuple[Smoothing, np.ndarray]:
-    """A field's smoothing, and the samples that it kept; from the repair, if there was one."""
-    if f"{name}_measured" not in run:
-        run = repair_samples(run, [name])
+    """A repaired field's smoothing, and the samples that it kept."""
     learnt = {key: v for key, v in run[f"{name}_measured"].attrs.items() if key != "role"}
     return Smoothing(**learnt), ~run[f"{name}_repaired"].values.flat[Samples.of(run, [name]).cells]

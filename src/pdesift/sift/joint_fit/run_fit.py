@@ -7,8 +7,10 @@ import numpy as np
 
 from pdesift.core.terms import Sum, Term
 from pdesift.numerics.block_tridiagonal import BandMatrix, Cholesky
+from pdesift.numerics.downdating import Downdated
 from pdesift.sift.joint_fit.fields import Fields, Parameters
 from pdesift.sift.joint_fit.problem import Problem
+from pdesift.sift.joint_fit.sensors import Sensors
 from pdesift.sift.verdict.posedness import PLACES, is_ill_posed
 
 # The deviance that an outlier costs because its values are spread far wider than the noise. The
@@ -25,19 +27,33 @@ class RunFit:
         self.problem, self.equations, self.vector = problem, equations, vector
         self.fields = Fields(problem, vector, parameters)
         self.misfits = problem.spline.observations.residuals(vector)
+        self.numbers = np.zeros(0)
+        if calibration := problem.calibration:
+            self.numbers = calibration.numbers(self.misfits)
+            self.misfits = self.misfits - calibration.effect(self.numbers)
         self.moments = self.column(equations)
         offset = (vector - problem.spline.centre)[:, None]
         self._pull = (problem.penalty @ offset)[:, 0]
         self.misfit = float(problem.weights @ self.misfits**2)
-        self.roughness = float(offset[:, 0] @ self._pull)
+        self.roughness = float(offset[:, 0] @ self._pull + self.numbers @ self.numbers)
         self.cost = self.misfit + self.roughness + float(np.vdot(self.moments, self.moments))
 
     @cached_property
     def outlying(self) -> float:
         """What the cost would fall by if the furthest samples were outliers, each at its price."""
+        return float(np.sum((self.problem.weights * self.misfits**2 - self._outlier_price).clip(0)))
+
+    @property
+    def level(self) -> float:
+        """What the noise's size and the rejected samples add to the deviance."""
+        problem = self.problem
+        rejected = self._outlier_price * np.sum(~problem.inliers)
+        return float(np.log(problem.variances)[problem.samples.field].sum() + rejected)
+
+    @property
+    def _outlier_price(self) -> float:
         inliers = self.problem.inliers
-        price = OUTLIER_PRICE - 2 * np.log((np.sum(~inliers) + 0.5) / len(inliers))
-        return float(np.sum((self.problem.weights * self.misfits**2 - price).clip(0)))
+        return float(OUTLIER_PRICE - 2 * np.log((np.sum(~inliers) + 0.5) / len(inliers)))
 
     def scaled(self, parts: Sequence[np.ndarray]) -> np.ndarray:
         """The equations' rows side by side, each times the root of its stiffness."""
@@ -67,7 +83,25 @@ class RunFit:
     @cached_property
     def factor(self) -> Cholesky:
         self.problem.effort.spend(self.problem.mesh.work)
-        return (self._prior + self.problem.data).cholesky()
+        factor, calibration = (self._prior + self.problem.data).cholesky(), self.problem.calibration
+        return Downdated(factor, calibration.columns) if calibration else factor
+
+    @property
+    def volume(self) -> float:
+        """What integrating out the field, and any offsets and gains, adds to the deviance."""
+        volume = self.factor.log_determinant() - self.prior_factor.log_determinant()
+        calibration = self.problem.calibration
+        return volume + (calibration.log_determinant() if calibration else 0)
+
+    @cached_property
+    def resized_sensors(self) -> tuple[Sensors | None, float]:
+        """As `Sensors.resized`, at the least cost."""
+        calibration, factor = self.problem.calibration, self.factor
+        if not (calibration and isinstance(factor, Downdated)):
+            return None, 0.0
+        precision = calibration.root @ factor.complement @ calibration.root.T
+        information = precision - np.eye(len(precision))
+        return calibration.sensors.resized(information, precision @ self.numbers)
 
     @cached_property
     def prior_factor(self) -> Cholesky:
@@ -128,6 +162,9 @@ class RunFit:
         moves = self.response(stacked, self.gradient)
         left = (stacked + self.forward(moves)).reshape(-1, stacked.shape[-1])
         gram = left.T @ left + moves.T @ (self.problem.curvature @ moves)
+        if calibration := self.problem.calibration:
+            taken = calibration.columns.T @ moves
+            gram -= taken.T @ taken
         slope = self.gradient @ moves
         gram[-1] += slope
         gram[:, -1] += slope

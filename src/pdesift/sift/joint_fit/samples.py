@@ -47,6 +47,8 @@ class Samples:
     telling: np.ndarray
     # The flat index of each value in its variable of the run.
     cells: np.ndarray
+    # For each field: what the repair found out about its samples.
+    notes: np.ndarray
 
     @staticmethod
     def of(run: xr.Dataset, fields: Sequence[str]) -> "Samples":
@@ -66,8 +68,11 @@ class Samples:
             field, values = np.full(len(cells), index), variable.values[places]
             least = 0 if error is None else LEAST_NOISE * _spread(values)
             telling = 1.0 if error is None else error.attrs.get("telling_share", 1.0)
+            note = (
+                run[f"{name}_repaired"].attrs.get("note", "") if f"{name}_repaired" in run else ""
+            )
             flags = (f"{name}_error" in run, error is not None, telling)
-            parts.append((at, field, values, errors[places].clip(least), *flags, cells))
+            parts.append((at, field, values, errors[places].clip(least), *flags, cells, note))
         return Samples(
             dims(run),
             scalars(run),

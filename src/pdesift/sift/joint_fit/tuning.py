@@ -66,6 +66,7 @@ def _reweighted(fit: RunFit) -> Problem:
     return replace(
         problem,
         inliers=inliers,
+        sensors=fit.resized_sensors[0],
         variances=spline.observations.variances(fit.misfits, inliers, fit.freedom),
         interior_weight=INTERIOR_COST / max(roughness, spline.freedom),
         face_weights=weights

@@ -60,20 +60,25 @@ def _blank_frames(values: np.ndarray) -> np.ndarray:
     return flat & between & (flat.mean() < 0.25)
 
 
-def _special_values(values: np.ndarray) -> Iterator[Invalid]:
+def frequent_values(values: np.ndarray) -> list[tuple[float, int]]:
+    """Those far more frequent than the values beside them, with -1 if least and 1 if largest."""
     some = sample(values)
     distinct, counts = np.unique(some[np.isfinite(some)], return_counts=True)
     if len(distinct) < 8 or counts.max() < LEAST_SHARE_OF_CELLS * len(some):
-        return
+        return []
     padded = np.pad(counts, 1)
     frequent = counts > OVER_REPRESENTED * np.maximum(padded[:-2], padded[2:])
-    for index in np.flatnonzero(frequent & (counts >= LEAST_SHARE_OF_CELLS * len(some)))[:4]:
-        value = distinct[index]
+    chosen = np.flatnonzero(frequent & (counts >= LEAST_SHARE_OF_CELLS * len(some)))[:4]
+    return [(distinct[i], {0: -1, len(distinct) - 1: 1}.get(i, 0)) for i in chosen]
+
+
+def _special_values(values: np.ndarray) -> Iterator[Invalid]:
+    for value, side in frequent_values(values):
         cells = values == value
         if _is_out_of_place(values, cells, value):
             yield Invalid(cells, f"hold the marker {value:.6g}")
         # A floor of zero is where most quantities end by nature.
-        elif index in (0, len(distinct) - 1) and 0 < _noise(values, ~cells) < abs(value):
+        elif side and 0 < _noise(values, ~cells) < abs(value):
             yield Invalid(cells, f"are clipped at {value:.6g}", clipped=True)
 
 
@@ -102,9 +107,14 @@ def _stuck(repeats: np.ndarray, varied: np.ndarray) -> np.ndarray:
     usual = np.median(repeats.sum(axis=0) / np.maximum(varied.sum(axis=0), 1)) + 1 / len(repeats)
     if usual > 0.5:
         return np.zeros_like(repeats)
-    reach = int(np.ceil(np.log(CHANCE / repeats.size) / np.log(usual) / 2))
+    reach = reach_of_chance(usual, repeats.size)
     cores = ~window_sum(~repeats, reach, [0])
     space = range(1, repeats.ndim)
     crowd = window_sum(repeats.astype(np.float32), 4, space) / 9 ** len(space)
     alone = window_sum(crowd, reach, [0]) / (2 * reach + 1) < 0.5
     return repeats & window_sum(cores & alone, reach, [0])
+
+
+def reach_of_chance(usual: float, count: int) -> int:
+    """Where a share `usual` of the values repeat, chance gives no run of twice this length."""
+    return int(np.ceil(np.log(CHANCE / count) / np.log(usual) / 2))

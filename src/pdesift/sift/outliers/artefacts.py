@@ -19,7 +19,7 @@ from pdesift.sift.thresholds import ARTEFACT, MOST_ARTEFACTS
 
 # The work on a tile grows faster than its cells. That on more data than this takes too long.
 TILE_CELLS, TILE_SIDE, OVERLAP = 150_000, 400, 16
-MOST_CELLS = 1_000_000
+MOST_VALUES = 1_000_000
 
 
 class Refilled(NamedTuple):
@@ -30,7 +30,7 @@ class Refilled(NamedTuple):
 
 def without_artefacts(runs: Sequence[xr.Dataset]) -> Refilled | None:
     """None if there are none, or so many that they are no local thing."""
-    if sum(run.variables[name].size for run in runs for name in names(run)) > MOST_CELLS:
+    if sum(run.variables[name].size for run in runs for name in names(run)) > MOST_VALUES:
         return None
     refilled, notes = [run.copy() for run in runs], []
     for number, run in enumerate(refilled, start=1):
@@ -46,7 +46,8 @@ def without_artefacts(runs: Sequence[xr.Dataset]) -> Refilled | None:
                     f"{100 * changed.mean():.2g}% of the cells of {name}"
                     + f" in run {number}" * (len(runs) > 1)
                     + " depart from a smooth field, most of all at "
-                    + f"{_worst_place(values - before.values, axes)}, and were smoothed over."
+                    + f"{_worst_place(values - before.values, axes)}, and were smoothed over. "
+                    + "They are artefacts, or something else acts there."
                 )
     return Refilled(refilled, notes) if notes else None
 

@@ -13,6 +13,8 @@ class Findings:
     has_rivals: bool = False
     well_posed: bool = True
     holds_everywhere: bool = True
+    # Whether it sets the offsets and gains of sensors that are too few to tell those from a source.
+    calibrated: bool = False
 
     @property
     def status(self) -> Status:
@@ -20,7 +22,7 @@ class Findings:
             return "no_equation"
         if self.objections():
             return "approximate"
-        return "ambiguous" if self.has_rivals else "found"
+        return "ambiguous" if self.has_rivals or self.calibrated else "found"
 
     @property
     def leaves_only_noise(self) -> bool:
@@ -41,7 +43,13 @@ class Findings:
             "ambiguous": [
                 f"This data cannot decide between several equations for {lhs}. More of it, or a "
                 "run from another start, may."
-            ],
+            ]
+            * self.has_rivals
+            + [
+                f"The equation for {lhs} holds if the sensors are miscalibrated. A steady source, "
+                "or a medium that differs from place to place, can look the same."
+            ]
+            * self.calibrated,
             "approximate": [
                 f"The equation for {lhs} is approximate: {', and '.join(self.objections())}."
             ],

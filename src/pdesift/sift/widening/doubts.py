@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from pdesift.core.result import ByTerm, Equation, Result
+from pdesift.core.search import Search
 from pdesift.core.terms import Term, Variable, variables_of
 from pdesift.sift.widening.standing import powers_by_site
 
@@ -33,6 +34,13 @@ def doubt_a_series(result: Result, equation: Equation, names: Sequence[str]) -> 
             f"The powers in the equation for {equation.lhs} may be the series of a function, and "
             "none was tried here. Offer one with `extra`.",
         )
+
+
+def with_doubt_of_series(result: Result, search: Search) -> Result:
+    """For the joint fit, which tries no functions."""
+    for equation in result.equations if search.terms is None else ():
+        doubt_a_series(result, equation, result.fields)
+    return result
 
 
 def doubt_the_variation(result: Result, equation: Equation, along: str) -> None:

@@ -109,7 +109,7 @@ class _Widening:
         if self.search.terms is not None or not self.is_flat:
             return
         nonlinear = self.search.degree >= Search.degree
-        self.tried.append("coordinates" + ", higher powers and functions" * nonlinear + " in terms")
+        self.tried.append("coordinates" + ", functions" * nonlinear + " and further terms")
         library, wider = library_for(self.runs, plans), list(plans)
         for index in np.flatnonzero(unsettled(self.best)).tolist():
             plan = plans[index]

@@ -10,6 +10,7 @@ import pandas as pd
 
 from workflow.lib.studies.sampling.measuring import measure
 from workflow.lib.studies.trials.cases.control import CLEAN
+from workflow.lib.studies.trials.cases.flaw import FLAWS
 from workflow.lib.studies.trials.problem import Case, Problem, generator
 
 # The arguments of `measure`.
@@ -27,6 +28,12 @@ def sampled(case: Case, sampling: Mapping[str, Any], seed: int) -> Problem:
     samples = measure(whole.data.assign_attrs(role="field").to_dataset(), seed=seed, **sampling)
     table = samples if isinstance(samples, pd.DataFrame) else samples.to_dataframe().reset_index()
     return replace(whole, data=table, noise="other" if "outliers" in sampling else "white")
+
+
+def probed(case: Case, step: int, count: int, seed: int) -> Problem:
+    """A row of sensors, this many cells apart."""
+    whole = case(seed)
+    return replace(whole, data=whole.data[:, 60 : 60 + step * count : step])
 
 
 def point_cloud(seed: int) -> Problem:
@@ -49,6 +56,11 @@ CASES = {
     },
     # Eleven sensors cannot resolve the other fields, which have shorter waves.
     "11sensors+2%/burgers": partial(sampled, CLEAN["burgers"], {"sensors": 11, "noise": 0.02}),
+    **{
+        f"{count}sensors/{flaw}/{field}": FLAWS[flaw].on(partial(probed, CLEAN[field], step, count))
+        for count, step, field in ((10, 8, "heat"), (16, 6, "fisher"))
+        for flaw in ("clip3", "stuck3", "offset10", "gain10")
+    },
     "10000points+10%/ks": partial(sampled, CLEAN["ks"], {"points": 10000, "noise": 0.1}),
     "20000points+5%/plane": point_cloud,
 }
