@@ -128,7 +128,7 @@ class _Widening:
             len(own & e.major.keys()) > 1 for own, e in zip(fitted, other.equations, strict=True)
         )
         better = settles(other, self.best, changed) or is_far_better(other, self.best)
-        if better and not stacked:
+        if better and any(changed) and not stacked:
             self._take(other)
             # The later steps must beat these terms too.
             plans[:] = wider

@@ -39,12 +39,12 @@ def settles(new: Result, old: Result, changed: Sequence[bool]) -> bool:
 
 
 def is_far_better(new: Result, old: Result) -> bool:
-    """Whether no equation stands worse, and one now leaves only noise or scores clearly better."""
+    """Whether none stands worse, and one that missed leaves only noise or scores clearly better."""
     after, before = ranks(new), ranks(old)
     pairs = zip(new.equations, old.equations, strict=True)
     gains = np.array([_gain(*pair) for pair in pairs])
-    better = (gains > NEAR_TIE) & (after < 2) | (after == 0) & (before > 0)
-    return bool((after <= before).all() and better.any())
+    better = (gains > NEAR_TIE) & (after < 2) | (after == 0)
+    return bool((after <= before).all() and better[before > 0].any())
 
 
 def _gain(new: Equation, old: Equation) -> float:

@@ -61,7 +61,7 @@ def jittered(u: np.ndarray, rng: Generator) -> np.ndarray:
 def stuck(u: np.ndarray, rng: Generator) -> np.ndarray:
     """From some time on, 3% of the sensors repeat their last value."""
     u, sensors = u + white(u, rng), u.shape[1]
-    for sensor in rng.choice(sensors - 1, int(0.03 * sensors), replace=False):
+    for sensor in rng.choice(sensors - 1, max(int(0.03 * sensors), 1), replace=False):
         frame = rng.integers(len(u) // 2)
         u[frame:, sensor] = u[frame, sensor]
     return u
