@@ -45,15 +45,35 @@ def test_a_stuck_sensor_is_left_out_of_the_fit_but_not_blanked():
     data[20:, 3] = data[20, 3]
     result = pdesift.discover(data)
     assert result.status == "found" and is_the_rod(result)
-    assert note_on(result, "stuck").startswith(f"{100 * 39 / data.size:.2g}%")
+    assert note_on(result, "stuck").startswith(f"{100 * 40 / data.size:.2g}%")
     assert result.cleaned[0].u.notnull().all()
+
+
+@pytest.mark.parametrize("value", [0, 85])
+def test_a_sensor_that_fails_to_a_far_value_is_left_out(value):
+    data = rod() + 20
+    data[20:, 3] = value
+    result = pdesift.discover(data)
+    assert result.status == "found" and is_the_rod(result)
+
+
+def test_a_wall_that_is_held_at_a_set_value_is_kept():
+    def between_walls(t, x):
+        return 20 + 40 * x + sum(20 * np.exp(-0.2 * k**2 * t) * np.sin(k * x) for k in (1, 2, 3))
+
+    exact = field(between_walls, TIMES, np.linspace(0, np.pi, 5)).round(9)
+    data = exact.copy()
+    data[:, 1:-1] = with_noise(exact, 0.01)[:, 1:-1]
+    result = pdesift.fit(data, "u_t = D*u_xx")
+    assert result.parameters["D"].value == pytest.approx(0.2, rel=0.05)
+    assert not any("leave them out" in note for note in result.notes)
 
 
 def test_a_coarse_logger_is_neither_stuck_nor_clipped():
     data = rod()
     step = 0.1 * float(data.std())
     result = pdesift.discover(step * np.round(data / step))
-    assert not any("not fitted" in note for note in result.notes)
+    assert not any("leave them out" in note for note in result.notes)
 
 
 @pytest.mark.parametrize("unit", [1e-6, 1e4])

@@ -14,7 +14,7 @@ from pdesift.sift.joint_fit.gauss_newton import Solution
 from pdesift.sift.joint_fit.lack_of_fit import EVIDENT, shortfall
 from pdesift.sift.joint_fit.problem import Problem
 from pdesift.sift.joint_fit.sensors import Sensors
-from pdesift.sift.thresholds import LARGEST_GAINS
+from pdesift.sift.thresholds import FAINTEST, LARGEST_GAINS
 
 Held = TypeVar("Held", bound=Contest[Any])
 # For the contest with free offsets and gains.
@@ -38,16 +38,13 @@ def calibrating(
         with suppress(InputError):
             other = hold(freed)
             effort.limit = given.limit
-            # Free offsets and gains improve any equation. So they must leave only noise, unless
-            # they refute one that seemed to.
-            if _score(other) < _score(plain) - EVIDENT and (_holds(other) or _holds(plain)):
+            if _score(other) < _score(plain) - EVIDENT and _holds(other.leader.solution):
                 return other
     return plain
 
 
-def _holds(contest: Contest[Any]) -> bool:
-    """Large gains imitate a wave that is damped on its way."""
-    solution = contest.leader.solution
+def _holds(solution: Solution) -> bool:
+    """Free offsets and gains improve any equation, and large gains imitate a damped wave."""
     sensors = (fit.resized_sensors[0] for fit in solution.fits)
     credible = all(each.sizes[:, 1].max() < LARGEST_GAINS for each in sensors if each)
     return credible and bool(shortfall(solution).within_noise.all())
@@ -84,6 +81,8 @@ def calibration_notes(solution: Solution) -> list[str]:
         if sensors := fit.resized_sensors[0]:
             samples = fit.problem.samples
             for index in np.unique(sensors.kinds // 2):
+                if sensors.sizes[index].max() < FAINTEST:
+                    continue
                 sizes = sensors.sizes[index] * [samples.spreads[index], 100]
                 found.setdefault(samples.fields[index], []).append(sizes)
     return [

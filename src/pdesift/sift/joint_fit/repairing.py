@@ -27,7 +27,7 @@ def repair_samples(run: xr.Dataset, names: Sequence[str]) -> xr.Dataset:
         if variable.attrs.get("role", "field") == "field":
             for invalid, kind, _ in invalid_samples(samples, smoothed):
                 measured.flat[samples.cells[invalid]], share = np.nan, 100 * invalid.mean()
-                remarks.append(f"{share:.2g}% of the values of {name} {kind}. They are not fitted.")
+                remarks.append(f"{share:.2g}% of the values of {name} {kind}. Fits leave them out.")
         if remarks:
             samples = Samples.of(run.assign({name: variable.copy(data=measured)}), [name])
             smoothed = smooth(samples)

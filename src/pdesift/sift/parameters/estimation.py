@@ -54,6 +54,8 @@ def fit_parameters(runs: Sequence[xr.Dataset], formulas: Formulas, estimator: st
                 *findings.remarks(lhs),
                 "The standard errors cannot show how a missing term shifts the values.",
             ]
+        else:
+            result.notes += outcome.findings[index].remarks(lhs)
     if vague:
         result.notes.append(
             f"The data does not determine {', '.join(vague)}: write a known value into the "
