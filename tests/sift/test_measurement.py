@@ -18,6 +18,7 @@ from support.fields import (
 )
 
 import pdesift
+from pdesift.core.parsing import parse_term
 from pdesift.sift.joint_fit.repairing import as_samples
 from pdesift.sift.measurement.bias import find_bias
 from pdesift.sift.measurement.invalid import invalid_cells
@@ -147,6 +148,13 @@ def test_a_magnitude_reads_too_high_in_the_dark_which_is_no_source(size):
 )
 def test_other_noise_on_a_faint_background_is_no_magnitude(measure):
     assert find_bias(measure(PUFF.values, np.random.default_rng(0))) is None
+
+
+def test_what_stands_for_values_under_a_detection_limit_is_a_background():
+    noisy = with_noise(PUFF, 0.01)
+    result = pdesift.discover(noisy.where(noisy > 0.02, 0.01))
+    assert not any("clipped" in note for note in result.notes)
+    assert result.equations[0].major == pytest.approx({parse_term("u_xx"): 0.1}, rel=0.05)
 
 
 def test_the_joint_fit_gets_no_samples_that_clipping_has_selected():

@@ -242,3 +242,9 @@ def test_the_error_of_finite_differences_is_no_sixth_derivative():
     truth = {"u": -0.7, "u_xx": -0.5, "u_xxxx": -0.1}
     assert result.status == "found"
     assert {str(t): c for t, c in result.equations[0].major.items()} == pytest.approx(truth, 0.1)
+
+
+def test_a_nonlinear_term_that_varies_could_be_an_uneven_gain():
+    data = solved(lambda u, t: 0.02 * d(u, 2) + 2 * u * (1 - u), 0.3 + 0.2 * WAVES)
+    gain = 1 - 0.08 * np.linspace(-1, 1, data.shape[1]) ** 2
+    assert pdesift.discover(with_noise(data * gain, 0.01)).status != "found"

@@ -5,7 +5,7 @@ import numpy as np
 from pdesift.numerics.arrays import quantum, window_sum
 from pdesift.sift.joint_fit.samples import LEAST_NOISE, Samples
 from pdesift.sift.joint_fit.smoother import Smoothed
-from pdesift.sift.measurement.invalid import Invalid, frequent_values, reach_of_chance
+from pdesift.sift.measurement.invalid import Invalid, frequent_values, is_a_limit, reach_of_chance
 
 # Within this many standard deviations of a limit, the samples that are left all err away from it.
 NEAR = 2.0
@@ -30,8 +30,7 @@ def invalid_samples(samples: Samples, smoothed: Smoothed) -> list[Invalid]:
     found, dropped = [], np.zeros(len(values), bool)
     for limit, side in frequent_values(values[left]):
         near = left & ((values == limit) | (side * (limit - smoothed.fitted) < NEAR * noise))
-        # A floor of zero is where most quantities end by nature.
-        if side and abs(limit) > typical and near.mean() < 0.5:
+        if side and is_a_limit(limit, near, typical):
             found.append(Invalid(near, f"are clipped at {limit:.6g}, or nearly so", clipped=True))
             dropped |= near
     repeats &= left & ~dropped & ~_is_shared(values, places)

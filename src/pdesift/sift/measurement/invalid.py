@@ -77,9 +77,13 @@ def _special_values(values: np.ndarray) -> Iterator[Invalid]:
         cells = values == value
         if _is_out_of_place(values, cells, value):
             yield Invalid(cells, f"hold the marker {value:.6g}")
-        # A floor of zero is where most quantities end by nature.
-        elif side and 0 < _noise(values, ~cells) < abs(value):
+        elif side and is_a_limit(value, cells, _noise(values, ~cells)):
             yield Invalid(cells, f"are clipped at {value:.6g}", clipped=True)
+
+
+def is_a_limit(value: float, cells: np.ndarray, noise: float) -> bool:
+    """For the least or largest value. Zero, or what most cells hold, is the field's background."""
+    return 0 < noise < abs(value) and bool(cells.mean() < 0.5)
 
 
 def _noise(values: np.ndarray, usable: np.ndarray) -> float:

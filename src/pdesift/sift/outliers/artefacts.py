@@ -19,7 +19,7 @@ from pdesift.sift.thresholds import ARTEFACT, MOST_ARTEFACTS
 
 # The work on a tile grows faster than its cells. That on more data than this takes too long.
 TILE_CELLS, TILE_SIDE, OVERLAP = 150_000, 400, 16
-MOST_VALUES = 1_000_000
+MOST_VALUES = 500_000
 
 
 class Refilled(NamedTuple):

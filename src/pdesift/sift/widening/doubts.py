@@ -52,10 +52,12 @@ def doubt_the_variation(result: Result, equation: Equation, along: str) -> None:
     gain = {Term.of(Variable(lhs.name, each)) for each in slopes if along == lhs.derivative[0]}
     if not varying or equation.status not in ("found", "ambiguous"):
         return
-    if varying <= {Term(), *gain}:
-        steady = [term for term in equation.coefficients if term not in varying]
+    # A gain that varies, as by vignetting, scales the terms that are not linear.
+    scaled = {term for term in varying if sum(power for _, power in term.powers) > 1}
+    if varying <= {Term(), *gain, *scaled}:
+        steady = [term for term in equation.coefficients if term not in varying - scaled]
         values, errors = (
-            ByTerm({term: np.ravel(table[term])[0].item() for term in steady})
+            ByTerm({term: np.asarray(table[term]).mean().item() for term in steady})
             for table in (equation.coefficients, equation.stderr)
         )
         equation.alternatives.insert(0, Equation(lhs, values, errors))
