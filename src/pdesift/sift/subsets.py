@@ -21,7 +21,7 @@ from pdesift.sift.weak_fit.answer import Answer
 from pdesift.sift.weak_fit.calibration import fit_calibrated
 from pdesift.sift.weak_fit.design import Design
 from pdesift.sift.weak_fit.fitting import Fit, fit
-from pdesift.sift.weak_fit.learnt_noise import fit_in_learnt_noise, fit_to_strongest_rows
+from pdesift.sift.weak_fit.learnt_noise import fit_in_learnt_noise
 from pdesift.sift.weak_fit.pruning import (
     prune,
     with_doubt_of_minor_terms,
@@ -77,8 +77,6 @@ def _constant(library: WeakLibrary, plan: Plan) -> Answer:
     found = _of_plain_terms(found) or found
     if not within_noise(found.answer) and (learnt := fit_in_learnt_noise(found.estimate)):
         found, notes, level = learnt.fit, notes + learnt.notes, learnt.noise_level
-    if few := _of_strongest_rows(found, library):
-        found, notes, level, hides = few, [], 0.0, False
     found = with_weak_terms(found)
     return replace(
         found.answer,
@@ -91,13 +89,10 @@ def _constant(library: WeakLibrary, plan: Plan) -> Answer:
     )
 
 
-def _explains(found: Fit) -> bool:
-    return explains(found.estimate.design, found.estimate.misfit, found.estimate.unexplained)
-
-
 def _bears_out(calibrated: Fit) -> bool:
     """Free offsets and gains improve any equation, so it must then leave only noise."""
-    return calibrated.estimate.misfit < NOISE_ALLOWANCE and _explains(calibrated)
+    own = calibrated.estimate
+    return own.misfit < NOISE_ALLOWANCE and explains(own.design, own.misfit, own.unexplained)
 
 
 def _of_plain_terms(found: Fit) -> Fit | None:
@@ -109,21 +104,15 @@ def _of_plain_terms(found: Fit) -> Fit | None:
         return None
     again = prune(fit(Design(library, plan.only(plain))))
     plainer = again.estimate
-    holds = within_noise(again.answer) and _explains(again)
+    holds = within_noise(again.answer) and explains(
+        plainer.design, plainer.misfit, plainer.unexplained
+    )
     cheaper = sum(map(price, plainer.fluxes)) < sum(map(price, found.estimate.fluxes))
     return (
         again
         if holds and cheaper and plainer.unexplained < 2 * found.estimate.unexplained
         else None
     )
-
-
-def _of_strongest_rows(found: Fit, library: WeakLibrary) -> Fit | None:
-    """Noise that is read from a poor equation holds the missing terms, and then hides them."""
-    if _explains(found):
-        return None
-    few = fit_to_strongest_rows(Design(library, found.estimate.design.plan))
-    return few if _explains(few) else None
 
 
 def _of_lower_order(library: WeakLibrary, plan: Plan, ill_posed: Answer) -> Answer | None:

@@ -27,8 +27,6 @@ from pdesift.sift.weak_form.weak_library import WeakLibrary
 
 # The noise's level is read in so many rows, and as many must show it without any signal.
 STRONGEST_ROWS = 40
-# About the fewest that can decide between all the terms.
-FEW_ROWS = 60
 MAX_ROUNDS = 6
 
 
@@ -94,14 +92,6 @@ def fit_in_learnt_noise(estimate: Estimate) -> Learnt | None:
         return None
     notes = _hum_notes(design.library, name, np.minimum(left.power, left.local))
     return Learnt(left.refit(as_noise=False, doubted=True), 0.0, notes)
-
-
-def fit_to_strongest_rows(design: Design) -> Fit:
-    """Without regard to the noise, in the rows that any flaw spoils the least."""
-    library, name = design.library, design.plan.lhs.name
-    power = np.concatenate([patch.power[name] for patch in library.patches])
-    few = _with_noise(library, power >= np.sort(power)[-FEW_ROWS:][0], np.ones(len(power)))
-    return prune(fit(Design(replace(few, knows_its_noise=False), design.plan)))
 
 
 def _settle(left: _Leftover, as_noise: bool) -> tuple[Fit, _Leftover]:

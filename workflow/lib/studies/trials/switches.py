@@ -58,7 +58,6 @@ SWITCHES: dict[str, tuple[str, Any]] = {
     "hidden_jumps": ("weak_form.blocks.hides_jumps", always(False)),
     "plain_terms_first": ("subsets._of_plain_terms", always(None)),
     "second_start": ("weak_fit.fitting._from_derivatives", unchanged),
-    "strongest_rows": ("subsets._of_strongest_rows", always(None)),
     "wider_but_approximate": ("widening.search.is_far_better", always(False)),
     "own_weights": ("weak_fit.fitting._most_likely", unchanged),
     "completing_terms": ("weak_fit.fitting._is_worth_its_length", always(False)),
