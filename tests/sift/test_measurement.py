@@ -157,6 +157,12 @@ def test_what_stands_for_values_under_a_detection_limit_is_a_background():
     assert result.equations[0].major == pytest.approx({parse_term("u_xx"): 0.1}, rel=0.05)
 
 
+def test_a_variable_of_the_user_is_not_taken_for_a_bias():
+    data = with_noise(PUFF, 0.01).to_dataset().assign(u_bias=EXACT)
+    equation = pdesift.discover(data, lhs="u_t").equations[0]
+    assert coefficients(equation) == pytest.approx({"u_xx": 0.1}, rel=0.02)
+
+
 def test_the_joint_fit_gets_no_samples_that_clipping_has_selected():
     exact = field(lambda t, x: np.exp(-(x**2) / 40) + 0 * t)
     noisy = exact + 0.05 * np.random.default_rng(0).normal(size=exact.shape)

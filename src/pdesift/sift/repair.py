@@ -27,8 +27,8 @@ def clean(run: xr.Dataset) -> xr.Dataset:
     """The run with outliers and small gaps refilled, and a mask `<name>_repaired` per variable.
 
     Holes too large to refill are NaN. Uneven noise adds its deviations as `<name>_noise`, noise
-    that lifts the dark cells adds `<name>_bias`, and `<name>_clipped` keeps the values that were
-    clipped. Sparse data goes to the joint fit's smoother.
+    that lifts the dark cells adds `<name>_dark_excess`, and `<name>_at_limit` keeps the values that
+    were clipped. Sparse data goes to the joint fit's smoother.
     """
     if is_sparse(run):
         from pdesift.sift.joint_fit.repairing import repair_samples  # slow to import
@@ -67,11 +67,11 @@ def _repair(run: xr.Dataset, variables: Sequence[str]) -> xr.Dataset:
             for cells in clipped:
                 values[cells] = unclipped(variable.values, values, cells)
             limits = np.where(np.any(clipped, 0), variable.values, np.nan)
-            changed[f"{name}_clipped"] = xr.Variable(axes, limits, {"role": "diagnostic"})
+            changed[f"{name}_at_limit"] = xr.Variable(axes, limits, {"role": "diagnostic"})
         if bias := find_bias(values):
             excess, cause = bias
             remarks.append(f"The noise in {name} is {cause}, which was allowed for.")
-            changed[f"{name}_bias"] = xr.Variable(axes, excess, {"role": "diagnostic"})
+            changed[f"{name}_dark_excess"] = xr.Variable(axes, excess, {"role": "diagnostic"})
         elif profile:
             remarks.append(_noise_note(name, profile, axes))
             changed[f"{name}_noise"] = xr.Variable(axes, profile.deviations, {"role": "diagnostic"})

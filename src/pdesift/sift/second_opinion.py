@@ -57,7 +57,7 @@ def _can_mislead(run: xr.Dataset) -> bool:
     fields = {name: run.variables[name].values for name in names(run, "field")}
     return any(is_irregular(run.variables[dim].values) for dim in dims(run)) or any(
         values.shape[1] < SHORTEST
-        or f"{name}_clipped" in run
+        or f"{name}_at_limit" in run
         or any(value and side for value, side in frequent_values(values))
         for name, values in fields.items()
     )

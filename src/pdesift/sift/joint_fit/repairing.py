@@ -67,7 +67,7 @@ def as_samples(run: xr.Dataset, names: Sequence[str]) -> xr.Dataset:
     new, kept = [name for name in names if f"{name}_measured" not in run], {}
     for name in (name for name in new if f"{name}_repaired" in run):
         values = np.where(run.variables[f"{name}_repaired"].values, np.nan, unbiased(run, name))
-        if (limits := run.variables.get(f"{name}_clipped")) is not None:
+        if (limits := run.variables.get(f"{name}_at_limit")) is not None:
             values = np.where(np.isnan(limits.values), values, limits.values)
         kept[name] = run.variables[name].copy(data=values)
     return repair_samples(run.assign(kept), new)

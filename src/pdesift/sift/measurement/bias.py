@@ -16,5 +16,5 @@ def find_bias(values: np.ndarray) -> tuple[np.ndarray, str] | None:
 
 
 def unbiased(run: xr.Dataset, name: str) -> np.ndarray:
-    values, bias = run.variables[name].values, run.variables.get(f"{name}_bias")
+    values, bias = run.variables[name].values, run.variables.get(f"{name}_dark_excess")
     return values if bias is None else values - bias.values
