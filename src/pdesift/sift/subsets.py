@@ -89,10 +89,13 @@ def _constant(library: WeakLibrary, plan: Plan) -> Answer:
     )
 
 
+def _explains(found: Fit) -> bool:
+    return explains(found.estimate.design, found.estimate.misfit, found.estimate.unexplained)
+
+
 def _bears_out(calibrated: Fit) -> bool:
     """Free offsets and gains improve any equation, so it must then leave only noise."""
-    own = calibrated.estimate
-    return own.misfit < NOISE_ALLOWANCE and explains(own.design, own.misfit, own.unexplained)
+    return calibrated.estimate.misfit < NOISE_ALLOWANCE and _explains(calibrated)
 
 
 def _of_plain_terms(found: Fit) -> Fit | None:
@@ -104,9 +107,7 @@ def _of_plain_terms(found: Fit) -> Fit | None:
         return None
     again = prune(fit(Design(library, plan.only(plain))))
     plainer = again.estimate
-    holds = within_noise(again.answer) and explains(
-        plainer.design, plainer.misfit, plainer.unexplained
-    )
+    holds = within_noise(again.answer) and _explains(again)
     cheaper = sum(map(price, plainer.fluxes)) < sum(map(price, found.estimate.fluxes))
     return (
         again

@@ -18,9 +18,9 @@ FEWEST_PLACES = 3
 def invalid_samples(samples: Samples, smoothed: Smoothed) -> list[Invalid]:
     """For the samples of a single field. Without noise, a plateau is the field's own."""
     values, noise = samples.values, smoothed.smoothing.variance**0.5 * samples.errors
-    typical = float(np.median(noise))
-    spread = float(np.subtract(*np.quantile(np.unique(values), [0.75, 0.25])))
-    if typical <= max(quantum(values), LEAST_NOISE * spread):
+    typical, distinct = float(np.median(noise)), np.unique(values)
+    spread = float(np.subtract(*np.quantile(distinct, [0.75, 0.25])))
+    if len(distinct) == len(values) or typical <= max(quantum(distinct), LEAST_NOISE * spread):
         return []
     places = np.unique(samples.points[1:], axis=1, return_inverse=True)[1].ravel()
     order, repeats = np.lexsort([samples.points[0], places]), np.zeros(len(values), bool)

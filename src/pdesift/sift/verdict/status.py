@@ -37,19 +37,25 @@ class Findings:
         }
         return [objection for objection, passed in tests.items() if not passed]
 
+    def _doubts(self, lhs: Variable) -> list[str]:
+        """Why an equation that leaves only noise is ambiguous."""
+        doubts = []
+        if self.has_rivals:
+            doubts.append(
+                f"This data cannot decide between several equations for {lhs}. More of it, or a "
+                "run from another start, may."
+            )
+        if self.calibrated:
+            doubts.append(
+                f"The equation for {lhs} holds if the sensors are miscalibrated. A steady source, "
+                "or a medium that differs from place to place, can look the same."
+            )
+        return doubts
+
     def remarks(self, lhs: Variable) -> list[str]:
         return {
             "found": [],
-            "ambiguous": [
-                f"This data cannot decide between several equations for {lhs}. More of it, or a "
-                "run from another start, may."
-            ]
-            * self.has_rivals
-            + [
-                f"The equation for {lhs} holds if the sensors are miscalibrated. A steady source, "
-                "or a medium that differs from place to place, can look the same."
-            ]
-            * self.calibrated,
+            "ambiguous": self._doubts(lhs),
             "approximate": [
                 f"The equation for {lhs} is approximate: {', and '.join(self.objections())}."
             ],
